@@ -1,0 +1,48 @@
+// What the buttons do. They say so in data attributes, and one listener serves them all.
+
+import { all, element, prefix, toast } from "./dom.js";
+import * as state from "./state.js";
+import { act } from "./update.js";
+import { chooseFile, remove, share } from "./uploads.js";
+
+export function listen(page) {
+  addEventListener("click", ({ target }) => {
+    const data = target.closest?.("[data-set], [data-do], [data-upload], [data-download]")?.dataset;
+    if (!data) return;
+    const { dataset, name } = target.closest("[data-dataset]")?.dataset ?? {};
+    if (data.set) act(data.set);
+    else if (data.upload) chooseFile(data.upload, data.accept);
+    else if (data.download) download(page, data.download);
+    else if (data.do === "copy-link") copyLink();
+    else if (data.do === "delete") remove(dataset, name);
+    else share(dataset, data.do === "share");
+  });
+  addEventListener("keydown", ({ key, target }) => {
+    if (key === "Escape" && !target.matches("input")) state.set({ select: "" });
+  });
+}
+
+async function download(page, name) {
+  toast(`Preparing ${name}…`);
+  const reply = await fetch(`${prefix}api/download/${page.path}/${name}${state.search()}`).catch(() => {});
+  if (!reply?.ok) {
+    const answer = await reply?.json().catch(() => {});
+    return toast(answer?.message ?? "The server could not make the file.");
+  }
+  const href = URL.createObjectURL(await reply.blob());
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function copyLink() {
+  state.save();
+  const privateIds = all("[data-do=share]").map((each) => each.closest("li").dataset.dataset);
+  const isPrivate = privateIds.some((id) => location.search.includes(id));
+  const note = isPrivate ? " Others can open it once you press Share beside your upload." : "";
+  try {
+    await navigator.clipboard.writeText(location.href);
+    toast(`Link copied.${note}`);
+  } catch {
+    toast(`Copy the link from the address bar.${note}`);
+  }
+}

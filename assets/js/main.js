@@ -1,0 +1,75 @@
+// Starts a page, and asks for its views whenever its state changes.
+
+import { listen } from "./actions.js";
+import { Channel } from "./channel.js";
+import { readControls, showState } from "./controls.js";
+import { nextFrame, setProps } from "./dom.js";
+import { geometryKeys } from "./map/geometry.js";
+import * as maps from "./map/maps.js";
+import * as state from "./state.js";
+import { act, applyUpdate, changesOf, markPressed } from "./update.js";
+import * as uploads from "./uploads.js";
+
+const TAB_LAG_MS = 500; // the most that the charts trail a slider that keeps moving
+const dash = (window.dash_clientside ??= {});
+const triggered = () => dash.callback_context.triggered.map((each) => each.value).filter(Boolean);
+
+const started = (async () => {
+  while (!document.querySelector("[data-page]")) await nextFrame();
+  start(JSON.parse(document.querySelector("[data-page]").dataset.page));
+})();
+
+dash.city = {
+  address: () => ({ path: location.pathname, query: location.search }),
+  controlChanged() {
+    const inputs = dash.callback_context.inputs_list.flat();
+    started.then(() => readControls(inputs));
+    return dash.no_update;
+  },
+  chartClicked() {
+    const action = triggered()[0]?.points[0].customdata;
+    // Dash reports only changes, so forget the click, or a second one would go unheard.
+    if (triggered().length) setProps(dash.callback_context.triggered_id, { clickData: null });
+    if (action) act(action);
+  },
+  rowSelected() {
+    const action = triggered()[0]?.[0]?.action;
+    if (action) state.set(changesOf(action));
+  },
+};
+
+function start(page) {
+  document.title = `${page.title} · City Patterns`;
+  state.start(page);
+  maps.start();
+  listen(page);
+  if (page.inputs.length) uploads.start(page);
+
+  const settings = () =>
+    Object.fromEntries(Object.entries(state.query()).filter(([key]) => !state.isMapView(key)));
+  const tab = new Channel("tab", page.path, { apply: applyUpdate });
+  let tabAskedAt = 0;
+  const askTab = () => {
+    tabAskedAt = performance.now();
+    if (page.defaults.tab) tab.ask(state.get("tab"), settings());
+  };
+  const result = new Channel("result", page.path, {
+    have: geometryKeys,
+    staleNote: "The map and the charts show the last good result.",
+    async apply(answer, query) {
+      await applyUpdate(answer, query);
+      if (!result.wish || performance.now() - tabAskedAt > TAB_LAG_MS) askTab();
+    },
+  });
+
+  state.onChange((changed, origin) => {
+    // The request goes first, so that the server works while the controls redraw.
+    const asking = changed.filter((key) => key !== "basemap" && !state.isMapView(key));
+    if (asking.some((key) => key !== "tab")) result.ask("result", settings());
+    else if (asking.length && !result.busy) askTab();
+    showState(changed);
+    markPressed();
+    maps.followState(changed, origin);
+  });
+  result.ask("result", settings());
+}

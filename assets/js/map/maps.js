@@ -1,0 +1,110 @@
+// The page's maps together: which scene each shows, and where each looks.
+
+import { all, nextFrame } from "../dom.js";
+import * as state from "../state.js";
+import { decodeLayers } from "./geometry.js";
+import { SceneMap } from "./scene_map.js";
+import { showTiles, tileEvents } from "./tiles.js";
+
+const STILL = { animate: false };
+const leaflets = new WeakMap();
+export const sceneMaps = [];
+let lastSelection;
+
+// dash-leaflet makes the maps and keeps them to itself; this hook is how we meet them.
+L.Map.addInitHook(function () {
+  leaflets.set(this.getContainer(), this);
+});
+
+const corners = ([west, south, east, north]) => L.latLngBounds([south, west], [north, east]);
+const refreshTiles = () => showTiles(sceneMaps, state.get("basemap"));
+const drawAll = () => sceneMaps.forEach((each) => each.draw());
+
+export function start() {
+  lastSelection = state.query().select;
+  tileEvents.addEventListener("change", refreshTiles);
+  const watched = { attributeFilter: ["data-mantine-color-scheme"] };
+  new MutationObserver(drawAll).observe(document.documentElement, watched);
+}
+
+async function connect() {
+  for (const [index, frame] of all("[data-map]").entries()) {
+    const leaflet = () => leaflets.get(frame.querySelector(".leaflet-container"));
+    while (!leaflet()) await nextFrame();
+    const select = (text, x) => {
+      keepDetailAwayFrom(x);
+      state.set({ select: text });
+    };
+    const each = new SceneMap(leaflet(), frame, { select, moved: () => remember(index) });
+    sceneMaps.push(each);
+    new ResizeObserver(() => {
+      const { clientWidth, clientHeight } = each.map.getContainer();
+      if (!each.scene || each.map.getSize().equals([clientWidth, clientHeight])) return;
+      each.fit(() => {});
+      each.draw();
+    }).observe(frame);
+  }
+}
+
+export async function showScenes(scenes, selection) {
+  decodeLayers(scenes);
+  if (!sceneMaps.length) await connect();
+  const before = sceneMaps.map((each) => each.scene?.place);
+  const isRearranged = before.filter(Boolean).length !== scenes.length;
+  document.getElementById("maps").dataset.count = scenes.length;
+  sceneMaps.forEach((each, index) => each.setScene(scenes[index]));
+  sceneMaps.forEach((each, index) => {
+    const isNewPlace = each.scene?.place !== before[index];
+    if (isNewPlace && before[index]) state.set({ [`view${index}`]: "" }, "map");
+    if (each.scene && (isNewPlace || isRearranged)) look(index);
+    if (each.scene?.focus && selection !== lastSelection) {
+      each.fit((map) => map.fitBounds(corners(each.scene.focus), { ...STILL, padding: [48, 48], maxZoom: 17 }));
+      remember(index);
+      const { left, width } = each.frame.getBoundingClientRect();
+      keepDetailAwayFrom(left + width / 2 - 2);
+    }
+  });
+  lastSelection = selection;
+  drawAll();
+  refreshTiles();
+}
+
+/** The card about a feature must not cover that feature. */
+function keepDetailAwayFrom(x) {
+  const { left, width } = document.getElementById("maps").getBoundingClientRect();
+  document.getElementById("detail").classList.toggle("left", x > left + width / 2);
+}
+
+/** Show the bounds that the URL gives for a map, or else its whole scene. */
+function look(index) {
+  const each = sceneMaps[index];
+  const saved = state.get(`view${index}`).split(",").map(Number);
+  const isSaved = saved.length === 4 && saved.every(Number.isFinite);
+  const options = isSaved ? STILL : { ...STILL, padding: [10, 10], maxZoom: 18 };
+  each.fit((map) => map.fitBounds(corners(isSaved ? saved : each.scene.bounds), options));
+}
+
+/** Put a map's view in the URL, and bring along the other maps of the same place. */
+function remember(index) {
+  const { map, scene } = sceneMaps[index];
+  if (!scene) return;
+  const bounds = map.getBounds().toBBoxString().split(",").map((text) => Number(text).toFixed(5));
+  sceneMaps.forEach((other, number) => {
+    if (other.scene?.place !== scene.place) return;
+    state.set({ [`view${number}`]: bounds.join(",") }, "map");
+    if (number === index) return;
+    other.fit((each) => each.setView(map.getCenter(), map.getZoom(), STILL));
+    other.draw();
+  });
+}
+
+export function followState(changed, origin) {
+  if (changed.includes("basemap")) refreshTiles();
+  if (origin === "history") lastSelection = state.query().select;
+  if (origin === "map") return;
+  sceneMaps.forEach((each, index) => {
+    if (!each.scene || !changed.includes(`view${index}`)) return;
+    look(index);
+    each.draw();
+  });
+}

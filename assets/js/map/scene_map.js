@@ -1,0 +1,86 @@
+// One Leaflet map that shows one scene: its layers, its title, hover and click.
+
+import { element } from "../dom.js";
+import { Viewport } from "./geometry.js";
+import { Sheet } from "./sheet.js";
+
+const theme = () => (document.documentElement.dataset.mantineColorScheme === "dark" ? "dark" : "light");
+
+export class SceneMap {
+  /** `select` hears of clicks; `moved` of each move that `fit` did not make. */
+  constructor(map, frame, { select, moved }) {
+    Object.assign(this, { map, frame, sheets: new Map(), tooltip: element("div", { className: "map-tooltip" }) });
+    frame.append(this.tooltip);
+    const eachSheet = (act) => this.sheets.forEach(act);
+    map.on("zoomanim", ({ center, zoom }) => eachSheet((sheet) => sheet.place(center, zoom)));
+    map.on("zoom viewreset", () => eachSheet((sheet) => sheet.place(map.getCenter(), map.getZoom())));
+    map.on("movestart", () => this.setMoving(true));
+    map.on("moveend", () => {
+      this.setMoving(false);
+      this.viewport = null;
+      if (this.isFitting) return;
+      this.draw();
+      moved();
+    });
+    map.on("mousemove", (event) => this.hover(event));
+    map.on("mouseout", () => this.hover());
+    map.on("click", ({ latlng, originalEvent }) => {
+      const hit = this.featureAt(latlng);
+      select(hit ? hit.layer.pick + hit.index : "", originalEvent.clientX);
+    });
+  }
+
+  setMoving(isMoving) {
+    this.isMoving = isMoving;
+    this.sheets.forEach((sheet) => (sheet.isPaused = isMoving));
+    this.hover();
+  }
+
+  setScene(scene) {
+    this.scene = scene;
+    this.frame.classList.toggle("shown", Boolean(scene));
+    const note = scene?.note && element("small", {}, scene.note);
+    this.frame.querySelector(".map-title").replaceChildren(scene?.title ?? "", note || "");
+    this.map.getContainer().ariaLabel = `Map of ${scene?.title}. Arrow keys pan, plus and minus zoom.`;
+  }
+
+  /** Change the view without calling it a move of the user's. Draw afterwards. */
+  fit(change) {
+    this.isFitting = true;
+    this.map.invalidateSize({ animate: false });
+    change(this.map);
+    this.isFitting = false;
+  }
+
+  draw() {
+    const sheets = new Map();
+    for (const [order, layer] of (this.scene?.layers ?? []).entries()) {
+      const name = JSON.stringify([layer.key, layer.size]);
+      if (sheets.has(name)) continue;
+      const sheet = this.sheets.get(name) ?? new Sheet(this.map);
+      sheets.set(name, sheet);
+      sheet.show(layer, (this.viewport ??= new Viewport(this.map)), theme(), order);
+    }
+    for (const [name, sheet] of this.sheets) if (!sheets.has(name)) sheet.remove();
+    this.sheets = sheets;
+  }
+
+  featureAt(latlng) {
+    for (const sheet of [...this.sheets.values()].reverse()) {
+      const index = sheet.layer.pick ? sheet.pick(latlng) : -1;
+      if (index >= 0) return { layer: sheet.layer, index };
+    }
+  }
+
+  hover(event) {
+    const hit = event && !this.isMoving && this.featureAt(event.latlng);
+    this.frame.classList.toggle("pointing", Boolean(hit));
+    if (!hit) return;
+    const { label, [theme()]: colour } = hit.layer.styles[hit.layer.classes?.[hit.index] ?? 0];
+    const { x, y } = event.containerPoint;
+    this.tooltip.replaceChildren(element("span", { className: "swatch" }), label);
+    this.tooltip.style.setProperty("--colour", colour);
+    const left = Math.max(Math.min(x + 12, this.frame.clientWidth - this.tooltip.offsetWidth - 4), 4);
+    this.tooltip.style.translate = `${left}px ${y > 44 ? y - 36 : y + 20}px`;
+  }
+}

@@ -1,0 +1,48 @@
+// Puts a view's answer on the page.
+
+import { all, nextFrame, setProps } from "./dom.js";
+import { showScenes } from "./map/maps.js";
+import * as state from "./state.js";
+
+const shownProps = new Map();
+const shownHtml = new WeakMap();
+
+export async function applyUpdate({ scenes, html, props, goto }, query) {
+  for (const [id, markup] of Object.entries(html)) await showHtml(id, markup);
+  // After the text, whose height decides how much room the maps have.
+  if (scenes) await showScenes(scenes, query.select);
+  for (const [id, values] of props) {
+    const [key, text] = [JSON.stringify(id), JSON.stringify(values)];
+    if (shownProps.get(key) !== text) setProps(id, values);
+    shownProps.set(key, text);
+  }
+  markPressed();
+  state.set(goto);
+}
+
+/** The server has escaped all text in `markup`. */
+async function showHtml(id, markup) {
+  // A tab's elements appear a moment after it is chosen, and go when it is left.
+  for (let wait = 0; !document.getElementById(id) && wait < 10; wait++) await nextFrame();
+  const place = document.getElementById(id);
+  if (!place || shownHtml.get(place) === markup) return;
+  const focused = place.contains(document.activeElement) && document.activeElement.dataset.set;
+  place.innerHTML = markup;
+  shownHtml.set(place, markup);
+  if (focused) all("[data-set]", place).find((each) => each.dataset.set === focused)?.focus();
+}
+
+export const changesOf = (action) => Object.fromEntries(new URLSearchParams(action));
+const holds = (changes) => Object.entries(changes).every(([key, text]) => state.get(key) === text);
+
+/** Apply an action such as "select=motif:2". Selecting the same again selects nothing. */
+export function act(action) {
+  const changes = changesOf(action);
+  state.set("select" in changes && holds(changes) ? { select: "" } : changes);
+}
+
+export function markPressed() {
+  for (const each of all("button[data-set]:not([data-plain])")) {
+    each.ariaPressed = holds(changesOf(each.dataset.set));
+  }
+}

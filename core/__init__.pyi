@@ -1,0 +1,10 @@
+from .errors import CityPatternsError as CityPatternsError
+from .errors import InputError as InputError
+from .errors import SettingError as SettingError
+from .graph.street_network import StreetNetwork as StreetNetwork
+from .io.streets import read_streets as read_streets
+from .io.zones import read_zones as read_zones
+from .streets.analysis import StreetMotifs as StreetMotifs
+from .streets.api import street_motifs as street_motifs
+from .streets.coincidence import coincidence as coincidence
+from .streets.settings import StreetSettings as StreetSettings

@@ -1,0 +1,37 @@
+"""Array types, and the few array idioms that NumPy has no quick name for."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Return where each distinct row first stands, in sorted order, and each row's rank."""
+    # Hashing is many times quicker than np.unique(axis=0), which sorts every row as bytes.
+    frame = pd.DataFrame(rows, copy=False)
+    rank = frame.groupby(list(frame.columns), sort=True).ngroup().to_numpy()
+    return np.unique(rank, return_index=True)[1], rank
+
+
+def cross_count(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Ints:
+    """Count each (row, column) pair, passing over pairs with a negative member."""
+    cell = (rows.astype(np.int64) * shape[1] + columns)[(rows >= 0) & (columns >= 0)]
+    return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def offsets_of(sizes: Ints) -> Ints:
+    """Return where each of several runs starts when laid end to end, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def ratio(top: NDArray[Any], bottom: NDArray[Any], undefined: float = 0.0) -> Floats:
+    """Divide, giving ``undefined`` where the divisor is zero."""
+    result = np.full(np.broadcast(top, bottom).shape, undefined, float)
+    np.divide(top, bottom, out=result, where=bottom != 0)
+    return result

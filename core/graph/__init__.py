@@ -1,0 +1,1 @@
+"""What the analyses share: graphs as arrays, and geometry."""

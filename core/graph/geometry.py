@@ -1,0 +1,73 @@
+"""Positions and lines on the Earth. A position is a row of (longitude, latitude)."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints, offsets_of
+
+EARTH_RADIUS_M = 6_371_008.8
+MERCATOR_LIMIT = 85.051129
+
+
+def distance_m(start: Floats, end: Floats) -> Floats:
+    """Return great-circle distances, by the haversine formula."""
+    start, end = np.radians(start), np.radians(end)
+    lon_term, lat_term = np.sin((end - start).T / 2) ** 2
+    haversine = lat_term + np.cos(start[..., 1]) * np.cos(end[..., 1]) * lon_term
+    distance: Floats = 2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
+    return distance
+
+
+def mercator(lonlat: Floats) -> Floats:
+    """Project to a plane that keeps angles. A unit is cos(latitude) metres on the ground."""
+    latitude = np.radians(np.clip(lonlat[:, 1], -MERCATOR_LIMIT, MERCATOR_LIMIT))
+    return EARTH_RADIUS_M * np.column_stack(
+        [np.radians(lonlat[:, 0]), np.arcsinh(np.tan(latitude))]
+    )
+
+
+@dataclass(frozen=True)
+class Paths:
+    """Many lines in two arrays: line i runs through ``lonlat[offsets[i]:offsets[i + 1]]``."""
+
+    lonlat: Floats
+    offsets: Ints
+
+    @classmethod
+    def from_lines(cls, lines: NDArray[Any]) -> Self:
+        """Take the vertices of Shapely lines, without their heights."""
+        return cls(shapely.get_coordinates(lines), offsets_of(shapely.get_num_coordinates(lines)))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def line_of_vertex(self) -> Ints:
+        """The line that each vertex belongs to."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    @property
+    def segment_starts(self) -> Ints:
+        """The vertices that the next vertex continues: all but the last of each line."""
+        return np.delete(np.arange(len(self.lonlat)), self.offsets[1:] - 1)
+
+    def lengths_m(self) -> Floats:
+        """Return each line's length on the ground."""
+        steps = np.append(distance_m(self.lonlat[:-1], self.lonlat[1:]), 0)
+        steps[self.offsets[1:] - 1] = 0
+        return np.add.reduceat(steps, self.offsets[:-1])
+
+    def take(self, lines: Ints) -> "Paths":
+        """Return some of the lines, in the order given."""
+        sizes = self.offsets[lines + 1] - self.offsets[lines]
+        offsets = offsets_of(sizes)
+        vertices = np.arange(offsets[-1]) + np.repeat(self.offsets[lines] - offsets[:-1], sizes)
+        return Paths(self.lonlat[vertices], offsets)
+
+    def to_lines(self) -> NDArray[Any]:
+        """Return Shapely lines."""
+        return np.asarray(shapely.linestrings(self.lonlat, indices=self.line_of_vertex))

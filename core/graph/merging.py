@@ -1,0 +1,40 @@
+"""Merging of junctions that lie close together, so that a dual carriageway crossing counts once."""
+
+import numpy as np
+
+from core.graph.array_graph import components, distinct_links
+from core.graph.geometry import distance_m
+from core.graph.street_network import StreetNetwork
+from core.graph.tracing import Segments, trace_streets
+
+
+def merge_junctions(network: StreetNetwork, within_m: float) -> StreetNetwork:
+    """Merge junctions that share a street and lie at most ``within_m`` apart, and so on in chains.
+
+    Only a street can join two junctions, so those on a bridge and below it stay apart. A merged
+    junction sits at its members' mean; if just two streets leave it, it is no junction any more.
+    """
+    close = distance_m(*network.lonlat[network.ends.T]) <= within_m
+    group = components(len(network), network.ends[close])
+    members = np.bincount(group)
+    centres = np.column_stack([np.bincount(group, axis) / members for axis in network.lonlat.T])
+
+    shortest_first = np.argsort(network.lengths_m, kind="stable")
+    streets = shortest_first[distinct_links(group[network.ends[shortest_first]])]
+    paths = network.paths.take(streets)
+    vertex = len(centres) + np.arange(len(paths.lonlat))
+    vertex[paths.offsets[:-1]], vertex[paths.offsets[1:] - 1] = group[network.ends[streets]].T
+    starts = paths.segment_starts
+    segments = Segments(
+        np.vstack([centres, paths.lonlat]),
+        np.column_stack([vertex[starts], vertex[starts + 1]]),
+        network.names[streets][paths.line_of_vertex[starts]],
+    )
+    padding = (0, len(paths.lonlat))
+    return trace_streets(
+        segments,
+        ids=network.ids[np.pad(np.unique(group, return_index=True)[1], padding)],
+        cut=np.pad(np.bincount(group, network.cut) > 0, padding),
+        keep=np.pad(members == 1, padding),
+        notes=network.notes,
+    )

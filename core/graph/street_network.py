@@ -1,0 +1,81 @@
+"""The street data set that every street analysis starts from."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import geopandas as gpd
+import networkx as nx
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.arrays import Flags, Floats, Ints
+from core.graph.array_graph import ArrayGraph
+from core.graph.geometry import Paths
+
+
+@dataclass(frozen=True, eq=False)
+class StreetNetwork:
+    """Junctions, from west to east, and the streets that run between them.
+
+    Attributes
+    ----------
+    lonlat, ids, cut
+        Per junction: its position, its id in the file (or its number, if the file has none),
+        and whether streets are known to be missing from it because the data end there.
+    ends, paths, names
+        Per street: its two junctions, its course from the first to the second, and its name
+        ("" if none). Loops and parallel streets are kept here, and left out of ``graph``.
+    notes
+        What was assumed or left out in reading, in sentences.
+    """
+
+    lonlat: Floats
+    ids: NDArray[Any]
+    cut: Flags
+    ends: Ints
+    paths: Paths
+    names: pd.Categorical
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lonlat)
+
+    @cached_property
+    def lengths_m(self) -> Floats:
+        """Each street's length."""
+        return self.paths.lengths_m()
+
+    @cached_property
+    def graph(self) -> ArrayGraph:
+        """The simple junction graph. The shortest of parallel streets stands for them all."""
+        order = np.argsort(self.lengths_m, kind="stable").astype(np.int32)
+        graph = ArrayGraph.from_links(len(self), self.ends[order])
+        return ArrayGraph(graph.starts, graph.neighbours, order[graph.via])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content."""
+        digest = hashlib.sha256()
+        labels = (pd.util.hash_array(self.ids), pd.util.hash_array(self.names))
+        for array in (self.lonlat, self.cut, self.ends, self.paths.lonlat, *labels):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
+
+    def to_geodataframe(self) -> gpd.GeoDataFrame:
+        """Return the streets as lines, with their junction numbers, name and length."""
+        start, end = self.ends.T
+        columns = {"start": start, "end": end, "name": self.names, "length_m": self.lengths_m}
+        return gpd.GeoDataFrame(columns, geometry=self.paths.to_lines(), crs=4326)
+
+    def to_networkx(self) -> nx.Graph:
+        """Return the junction graph, with ``x`` and ``y`` on nodes and ``length`` on links."""
+        result = nx.Graph(crs="EPSG:4326")
+        nodes = zip(self.ids.tolist(), self.lonlat.tolist(), strict=True)
+        result.add_nodes_from((node, {"x": x, "y": y}) for node, (x, y) in nodes)
+        streets = np.unique(self.graph.via)
+        links = zip(*self.ids[self.ends[streets]].T.tolist(), self.lengths_m[streets], strict=True)
+        result.add_weighted_edges_from(links, weight="length")
+        return result

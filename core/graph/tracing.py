@@ -1,0 +1,95 @@
+"""From straight segments to junctions and streets: points that only shape a street merge away."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.arrays import Flags, Floats, Ints
+from core.graph.array_graph import ArrayGraph
+from core.graph.geometry import Paths
+from core.graph.street_network import StreetNetwork
+from core.jit import kernel
+
+
+@dataclass(frozen=True)
+class Segments:
+    """Straight pieces of street. ``ends`` holds two rows of ``lonlat`` for each."""
+
+    lonlat: Floats
+    ends: Ints
+    names: pd.Categorical
+
+
+def trace_streets(
+    segments: Segments,
+    *,
+    ids: NDArray[Any] | None = None,
+    cut: Flags | None = None,
+    keep: Flags | None = None,
+    notes: tuple[str, ...] = (),
+) -> StreetNetwork:
+    """Join segments into streets, which end at every vertex that has not two neighbours.
+
+    A segment given twice, in either direction, counts once. ``ids``, ``cut`` and ``keep`` are
+    per vertex; a vertex that is cut or kept is a junction even with two neighbours.
+    """
+    count = len(segments.lonlat)
+    cut = np.zeros(count, bool) if cut is None else cut
+    # Numbering by position, and preferring by name, makes the order of rows irrelevant.
+    order = np.lexsort((segments.lonlat[:, 1], segments.lonlat[:, 0]))
+    by_name = np.argsort(-segments.names.codes, kind="stable")
+    graph = ArrayGraph.from_links(count, np.argsort(order).astype(np.int32)[segments.ends[by_name]])
+
+    forced = cut if keep is None else cut | keep
+    is_junction = ((graph.degree != 2) | forced[order]) & (graph.degree > 0)
+    vertices, offsets, first_segment = _follow(
+        graph.starts, graph.neighbours, graph.via, is_junction, len(by_name)
+    )
+    if len(vertices) - len(first_segment) < len(graph.neighbours) // 2:
+        notes += ("Closed rings that meet no other street were left out.",)
+
+    junctions = order[is_junction]
+    number = np.cumsum(is_junction, dtype=np.int32) - 1
+    return StreetNetwork(
+        lonlat=segments.lonlat[junctions],
+        ids=np.arange(len(junctions)) if ids is None else ids[junctions],
+        cut=cut[junctions],
+        ends=number[vertices[np.column_stack([offsets[:-1], offsets[1:] - 1])]],
+        paths=Paths(segments.lonlat[order[vertices]], offsets),
+        names=segments.names[by_name[first_segment]],
+        notes=notes,
+    )
+
+
+@kernel
+def _follow(
+    starts: Ints, neighbours: Ints, via: Ints, is_junction: Flags, segments: int
+) -> tuple[Ints, Ints, Ints]:
+    """Leave each junction by each unused segment, and walk on until the next junction."""
+    used = np.zeros(segments, np.bool_)
+    vertices = np.empty(len(neighbours), np.int32)
+    offsets = np.zeros(len(neighbours) // 2 + 1, np.int64)
+    first_segment = np.empty(len(neighbours) // 2, np.int32)
+    size = streets = 0
+    for junction in np.flatnonzero(is_junction):
+        for way_out in range(starts[junction], starts[junction + 1]):
+            if used[via[way_out]]:
+                continue
+            vertices[size] = junction
+            size += 1
+            arm = way_out
+            while True:
+                used[via[arm]] = True
+                here = neighbours[arm]
+                vertices[size] = here
+                size += 1
+                if is_junction[here]:
+                    break
+                arm = starts[here] + 1 if via[starts[here]] == via[arm] else starts[here]
+            first_segment[streets] = via[way_out]
+            streets += 1
+            offsets[streets] = size
+    return vertices[:size], offsets[: streets + 1], first_segment[:streets]

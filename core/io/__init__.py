@@ -1,0 +1,1 @@
+"""Files in, typed data sets out; and results back to files."""

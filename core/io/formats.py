@@ -1,0 +1,123 @@
+"""Which reader a file name calls for, and unpacking within a limit."""
+
+import bz2
+import gzip
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from core.errors import AmbiguousInput, CityPatternsError, InputError
+
+FORMATS = {
+    ".pbf": "osm",
+    ".osm": "osm",
+    ".graphml": "graphml",
+    ".geojson": "gis",
+    ".json": "gis",
+    ".gpkg": "gis",
+    ".parquet": "gis",
+    ".geoparquet": "gis",
+    ".shp": "gis",
+}
+COMPRESSED: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+MAX_UNPACKED_BYTES = 2 * 10**9
+
+
+def _without_compression(file_name: str) -> PurePosixPath:
+    name = PurePosixPath(file_name)
+    return name.with_suffix("") if name.suffix.lower() in COMPRESSED else name
+
+
+def format_of(file_name: str) -> str:
+    """Return the suffix that tells the format: ".osm" for "Town.OSM.gz"."""
+    return _without_compression(file_name).suffix.lower()
+
+
+def stem_of(file_name: str) -> str:
+    """Return the name without its suffixes: "aachen" for "aachen.osm.pbf"."""
+    return _without_compression(file_name).stem.removesuffix(".osm")
+
+
+def checked_suffix(file_name: str) -> str:
+    """Return the suffixes to keep a file under, such as ".osm.gz", or refuse its format."""
+    suffix, last = format_of(file_name), PurePosixPath(file_name).suffix.lower()
+    if suffix not in FORMATS and last != ".zip":
+        raise InputError(
+            f"Files that end in '{suffix or last}' cannot be read. Use OpenStreetMap (.pbf, .osm), "
+            ".graphml, .geojson, .gpkg, .parquet, or a Shapefile in a .zip."
+        )
+    return suffix + last if last in COMPRESSED else last
+
+
+def choose_layer(names: Sequence[str], wanted: str | None) -> str:
+    """Return the one layer that is meant, or ask which."""
+    if wanted in names:
+        return str(wanted)
+    if len(names) == 1:
+        return names[0]
+    raise AmbiguousInput(f"Choose one of its layers: {', '.join(names)}.", "layer", names)
+
+
+@contextmanager
+def opened(path: Path, layer: str | None) -> Iterator[Path]:
+    """Yield a plain file to read, and report a reader's failure as a damaged file."""
+    suffix = checked_suffix(path.name)
+    if path.stat().st_size == 0:
+        raise InputError("The file is empty. Export or download it again.")
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            if suffix == ".zip":
+                yield _unzip(path, Path(scratch), layer)
+            elif decompress := COMPRESSED.get(path.suffix.lower()):
+                plain = Path(scratch, "data" + format_of(path.name))
+                with decompress(path) as stream:
+                    _copy(stream, plain)
+                yield plain
+            else:
+                yield path
+        except (CityPatternsError, MemoryError):
+            raise
+        except Exception as error:  # each library has errors of its own for a damaged file
+            detail = str(error).replace(scratch, "").replace(str(path.absolute().parent), "")
+            raise InputError(
+                f"It cannot be read as a {suffix} file, so it may be damaged or misnamed "
+                f"({' '.join(detail.split())[:160].rstrip('.')}). Export or download it again."
+            ) from error
+
+
+def _unzip(path: Path, folder: Path, layer: str | None) -> Path:
+    """Unpack one data file and its side files, under names of our own."""
+    with zipfile.ZipFile(path) as archive:
+        members = {PurePosixPath(each.filename): each for each in archive.infolist()}
+        readable = [
+            name for name in members if name.suffix.lower() in FORMATS and name.name[0] != "."
+        ]
+        readable = [name for name in readable if name.suffix.lower() != ".json"] or readable
+        if not readable:
+            raise InputError("The zip holds no Shapefile, nor any other file of a known format.")
+        by_layer = {str(name.with_suffix("")): name for name in readable}
+        chosen = by_layer[choose_layer(sorted(by_layer), layer)]
+        for name, member in members.items():
+            suffix = name.suffix.lower()
+            is_side_file = suffix in (".shx", ".dbf", ".prj", ".cpg")
+            if name == chosen or (is_side_file and name.with_suffix(chosen.suffix) == chosen):
+                _check_size(member.file_size)
+                with archive.open(member) as stream:
+                    _copy(stream, folder / f"data{suffix}")
+    return folder / f"data{chosen.suffix.lower()}"
+
+
+def _copy(stream: Any, target: Path) -> None:
+    with target.open("wb") as out:
+        while block := stream.read(1 << 20):
+            _check_size(out.tell() + len(block))
+            out.write(block)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES / 1e9
+        raise InputError(f"It unpacks to more than the limit of {limit:g} GB. Use a smaller area.")

@@ -1,0 +1,138 @@
+"""GIS files to GeoDataFrames, and any coordinates to longitude and latitude."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+import pyogrio
+import pyproj
+import shapely
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints
+from core.errors import AmbiguousInput, InputError
+from core.io.formats import choose_layer
+
+# GDAL goes by content, and would follow a file that only points at other files or at URLs.
+SIGNATURES = {".gpkg": b"SQLite format 3\0", ".shp": b"\0\0\x27\x0a"}
+BLOCK = 100_000
+
+
+def read_frames(path: Path, shape: str, options: Mapping[str, str]) -> Iterator[gpd.GeoDataFrame]:
+    """Yield the layer that holds a ``shape`` ("Line" or "Polygon"), a block of rows at a time."""
+    suffix = path.suffix.lower()
+    if suffix in SIGNATURES:
+        yield from _gdal_frames(path, shape, options.get("layer"))
+    elif suffix.endswith("parquet"):
+        yield from _parquet_frames(path)
+    else:
+        yield _geojson_frame(path)
+
+
+def _gdal_frames(path: Path, shape: str, wanted: str | None) -> Iterator[gpd.GeoDataFrame]:
+    with path.open("rb") as stream:
+        if not stream.read(16).startswith(SIGNATURES[path.suffix.lower()]):
+            raise ValueError("its first bytes are those of another format")
+    layers = {name: kind for name, kind in pyogrio.list_layers(path) if kind}
+    fitting = [name for name, kind in layers.items() if shape in kind or kind == "Unknown"]
+    if not layers:
+        raise InputError("It holds no layer with geometry.")
+    layer = choose_layer(fitting or list(layers)[:1], wanted)
+    for start in range(0, pyogrio.read_info(path, layer=layer)["features"], BLOCK):
+        yield gpd.read_file(path, layer=layer, skip_features=start, max_features=BLOCK)
+
+
+def _parquet_frames(path: Path) -> Iterator[gpd.GeoDataFrame]:
+    with pq.ParquetFile(path) as file:
+        if b"geo" not in (metadata := file.schema_arrow.metadata or {}):
+            raise InputError("It is a plain Parquet table. Save it as GeoParquet.")
+        geo = json.loads(metadata[b"geo"])
+        name = geo["primary_column"]
+        if geo["columns"][name]["encoding"] != "WKB":
+            yield gpd.read_parquet(path)
+            return
+        crs = geo["columns"][name].get("crs", "OGC:CRS84")
+        for batch in file.iter_batches(BLOCK):
+            frame = batch.to_pandas()
+            yield gpd.GeoDataFrame(frame, geometry=shapely.from_wkb(frame.pop(name)), crs=crs)
+
+
+def _geojson_frame(path: Path) -> gpd.GeoDataFrame:
+    # Not through GDAL, which downloads whatever a file's "crs" member links to.
+    content = json.loads(path.read_bytes().decode("utf-8-sig", errors="replace"))
+    if not isinstance(content, dict) or "type" not in content:
+        raise InputError("It is JSON, but not GeoJSON.")
+    if content["type"] not in ("FeatureCollection", "Feature"):
+        content = {"geometry": content}
+    features = [{"properties": {}} | each for each in content.get("features", [content])]
+    if not features:
+        return gpd.GeoDataFrame(geometry=[])
+    code = re.search(r"EPSG\D[^\"]*?(\d{4,6})\"", json.dumps(content.get("crs")), re.IGNORECASE)
+    return gpd.GeoDataFrame.from_features(features, crs=code and int(code[1]))
+
+
+def parts_of(frame: gpd.GeoDataFrame, kind: shapely.GeometryType) -> tuple[NDArray[Any], Ints]:
+    """Return the single, non-empty parts of one kind, and the row that each came from."""
+    parts, rows = frame.geometry.to_numpy(), np.arange(len(frame))
+    while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
+        parts, owner = shapely.get_parts(parts, return_index=True)
+        rows = rows[owner]
+    wanted = (shapely.get_type_id(parts) == kind) & ~shapely.is_empty(parts)
+    return parts[wanted], rows[wanted]
+
+
+def column(frame: pd.DataFrame, *names: str) -> pd.Series:
+    """Return the first of the named columns that exists, in any letter case, as plain text."""
+    present = {str(each).strip().lower(): each for each in frame.columns}
+    for name in names:
+        if name in present:
+            return as_text(frame[present[name]])
+    return pd.Series("", index=frame.index, dtype="str")
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    """Turn values into text: nothing for a missing value, and the items of a list joined."""
+    if values.dtype == object:
+        values = values.map(
+            lambda v: " / ".join(sorted(map(str, v))) if isinstance(v, list | np.ndarray) else v
+        )
+    return values.astype("str").fillna("").str.strip().replace("<Null>", "")
+
+
+def to_lonlat(xy: Floats, crs: Any, options: Mapping[str, str]) -> Floats:
+    """Convert from the file's own ``crs`` or, if it names none, from the one in the options."""
+    stated = options.get("crs")
+    try:
+        system = pyproj.CRS(crs) if crs else None
+        if system is None or system.is_engineering or system.name.startswith("Undefined"):
+            system = None
+        if stated and (system is None or (system.is_geographic and not _are_degrees(xy))):
+            system = pyproj.CRS.from_authority(*_authority(stated))
+        if system is not None and not system.equals(4326, ignore_axis_order=True):
+            transformer = pyproj.Transformer.from_crs(system, 4326, always_xy=True)
+            xy = np.column_stack(transformer.transform(xy[:, 0], xy[:, 1]))
+    except pyproj.exceptions.ProjError as error:
+        problem = f"The coordinate system {str(stated or crs)[:40]} is not known."
+        raise AmbiguousInput(f"{problem} Give its code, such as EPSG:32631.", "crs") from error
+    if not _are_degrees(xy):
+        raise AmbiguousInput(
+            "Its coordinates are not longitude and latitude, and it names no coordinate system "
+            "that fits them. Give the system's code, such as EPSG:32631.",
+            "crs",
+        )
+    return xy
+
+
+def _authority(code: str) -> tuple[str, str]:
+    authority, _, number = code.upper().rpartition(":")
+    return authority.strip() or "EPSG", number.strip()
+
+
+def _are_degrees(xy: Floats) -> bool:
+    return bool((np.abs(xy).max(axis=0, initial=0) <= (180, 90)).all())

@@ -1,0 +1,28 @@
+"""Options that settle what a file does not say."""
+
+from collections.abc import Mapping
+
+from core.errors import SettingError
+from core.parameters import Parameter
+
+NETWORK = Parameter(
+    "drive",
+    "OpenStreetMap network",
+    "Which ways to take from an OpenStreetMap file. Other files are used whole.",
+    choices={"drive": "Driving", "walk": "Walking", "cycle": "Cycling", "water": "Waterways"},
+)
+
+READING_OPTIONS = {
+    "crs": "Coordinate system of a file that names none, such as EPSG:32631.",
+    "layer": "The layer to read, in a GeoPackage or zip that holds several.",
+    "crossings": "Lines that cross with no shared vertex: 'join' them, or keep them 'apart' as "
+    "bridges. By default they are joined only in a file that is not split at its crossings.",
+}
+
+
+def given_options(options: Mapping[str, object]) -> dict[str, str]:
+    """Return the reading options that have a value, or refuse an unknown one."""
+    if unknown := sorted(options.keys() - READING_OPTIONS.keys()):
+        names = ", ".join(READING_OPTIONS)
+        raise SettingError(f"There is no reading option {unknown[0]!r}. The options are {names}.")
+    return {name: str(value) for name, value in options.items() if value}

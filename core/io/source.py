@@ -1,0 +1,78 @@
+"""A named file, with the answers to what the file itself does not say."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.errors import CityPatternsError, InputError
+from core.io.formats import FORMATS, format_of, stem_of
+from core.io.options import given_options
+from core.samples import OSM_CREDIT, SAMPLES
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read. ``boxed`` says that it is known to be cut to a rectangle."""
+
+    path: Path
+    name: str
+    sha256: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    credit: str = ""
+    boxed: bool = False
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever reading could give another result."""
+        how = repr((format_of(self.path.name), sorted(self.options.items()), self.boxed))
+        return f"{self.sha256}.{hashlib.sha256(how.encode()).hexdigest()[:12]}"
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put this source's name on any error of ours that is raised inside."""
+        try:
+            yield
+        except CityPatternsError as error:
+            error.args = (f"{self.name}: {error}",)
+            raise
+
+
+def file_source(path: Path, name: str, sha256: str, options: Mapping[str, str]) -> Source:
+    """Describe a file whose hash is known. A copy of a sample is treated as that sample."""
+    size = path.stat().st_size
+    for sample in SAMPLES.values():
+        if sample.path.stat().st_size == size and _hash(sample.path) == sha256:
+            name = sample.name if path == sample.path else name
+            return Source(path, name, sha256, options, sample.credit, sample.boxed)
+    credit = OSM_CREDIT if FORMATS.get(format_of(path.name)) == "osm" else ""
+    return Source(path, name, sha256, options, credit)
+
+
+def find_source(reference: str | os.PathLike[str], **options: str | None) -> Source:
+    """Look up a path or, failing that, the name of a sample."""
+    path = Path(reference).expanduser()
+    if not path.is_file() and (sample := SAMPLES.get(str(reference).lower())):
+        path = sample.path
+    if not path.is_file():
+        problem = "is a folder; name the file in it" if path.is_dir() else "does not exist"
+        raise InputError(f"{reference} {problem}. The samples are {', '.join(SAMPLES)}.")
+    try:
+        sha256 = _hash(path)
+    except OSError as error:
+        raise InputError(f"{reference} cannot be opened: {error.strerror}.") from error
+    return file_source(path.absolute(), stem_of(path.name), sha256, given_options(options))
+
+
+def _hash(path: Path) -> str:
+    # A Shapefile is several files, and any of them can change what it says.
+    parts = [path]
+    if path.suffix.lower() == ".shp":
+        parts = sorted(each for each in path.parent.iterdir() if each.stem == path.stem)
+    digest = hashlib.sha256()
+    for part in filter(Path.is_file, parts):
+        with part.open("rb") as stream:
+            hashlib.file_digest(stream, lambda: digest)
+    return digest.hexdigest()

@@ -1,0 +1,86 @@
+"""The one way in for street data."""
+
+import os
+from dataclasses import replace
+from typing import TypeAlias
+
+import geopandas as gpd
+import networkx as nx
+
+from core.errors import InputError
+from core.graph.boundary import on_bounding_box
+from core.graph.street_network import StreetNetwork
+from core.io.formats import FORMATS, opened
+from core.io.gis import read_frames
+from core.io.graphs import network_from_graph
+from core.io.limits import MAX_DEGREE
+from core.io.lines import network_from_lines
+from core.io.options import NETWORK, given_options
+from core.io.osm import read_osm
+from core.io.source import Source, find_source
+from core.steps import Cache, Progress, remember
+
+StreetData: TypeAlias = str | os.PathLike[str] | gpd.GeoDataFrame | nx.Graph
+
+
+def read_streets(data: StreetData, network: str = "drive", **options: str | None) -> StreetNetwork:
+    """Read streets, and find their junctions.
+
+    Parameters
+    ----------
+    data
+        A sample's name, a file (OpenStreetMap, GraphML or GIS lines), a GeoDataFrame of lines,
+        or a NetworkX graph whose nodes have positions.
+    network
+        For OpenStreetMap files: "drive", "walk", "cycle" or "water".
+    **options
+        ``crs``, ``layer`` or ``crossings``, for data that leave these open.
+
+    Examples
+    --------
+    >>> len(read_streets("astana"))
+    4398
+    """
+    given = given_options(options)
+    if isinstance(data, gpd.GeoDataFrame):
+        return _checked(network_from_lines([data], given))
+    if isinstance(data, nx.Graph):
+        return _checked(network_from_graph(data, given))
+    return read_source(find_source(data, **given), str(NETWORK.check(network)))
+
+
+def cached_streets(source: Source, network: str, cache: Cache, progress: Progress) -> StreetNetwork:
+    """Read the streets of a file, unless the cache has them."""
+    return remember(
+        cache,
+        f"{source.fingerprint}/streets/{network}",
+        lambda: read_source(source, network),
+        lambda: progress(f"Reading {source.name}", slow=True),
+    )
+
+
+def read_source(source: Source, network: str) -> StreetNetwork:
+    """Read the streets of a file."""
+    with source.blamed(), opened(source.path, source.options.get("layer")) as path:
+        reader = FORMATS[path.suffix.lower()]
+        if reader == "osm":
+            streets = read_osm(path, network)
+        elif reader == "graphml":
+            graph = nx.read_graphml(path, force_multigraph=True)
+            streets = network_from_graph(graph, source.options)
+        else:
+            streets = network_from_lines(read_frames(path, "Line", source.options), source.options)
+        if source.boxed:
+            streets = replace(streets, cut=on_bounding_box(streets))
+        return _checked(streets)
+
+
+def _checked(streets: StreetNetwork) -> StreetNetwork:
+    if not len(streets):
+        raise InputError("Its lines have no junction and no dead end, so they form no network.")
+    if (degree := streets.graph.degree.max()) > MAX_DEGREE:
+        raise InputError(
+            f"One junction has {degree:,} streets, and the limit is {MAX_DEGREE}. "
+            "Check that the data are streets, and that no line ends at a default position."
+        )
+    return streets

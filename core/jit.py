@@ -1,0 +1,13 @@
+"""How every kernel is compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))

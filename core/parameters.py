@@ -1,0 +1,95 @@
+"""Parameters, declared once. Sliders, command-line options, links and docs are made from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import Any, Self
+
+from core.errors import SettingError
+
+Value = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One setting: a number in a range, one of some choices, or a switch."""
+
+    default: Value
+    label: str
+    help: str
+    unit: str = ""
+    low: float = 0
+    high: float = 0
+    step: float = 1
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def allowed(self) -> str:
+        """The values it takes, in words."""
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        if isinstance(self.default, bool):
+            return "true or false"
+        kind = "a whole number" if isinstance(self.default, int) else "a number"
+        return f"{kind} from {self.low:g} to {self.high:g} {self.unit}".strip()
+
+    def check(self, value: object) -> Value:
+        """Return the value in this parameter's own type, or refuse it."""
+        if self.choices or isinstance(self.default, bool):
+            for choice in self.choices or (False, True):
+                if value == choice:
+                    return choice
+        elif isinstance(value, Real) and self.low <= (number := float(value)) <= self.high:
+            if isinstance(self.default, float):
+                return number
+            if number.is_integer():
+                return int(number)
+        raise SettingError(f"{self.label} must be {self.allowed}, not {value!r}.")
+
+    def spell(self, value: Value) -> str:
+        """Write a value as it stands in a link."""
+        return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+    def parse(self, text: str) -> Value:
+        """Read a value as it stands in a link or on the command line."""
+        if self.choices:
+            return self.check(text)
+        if isinstance(self.default, bool):
+            return self.check({"true": True, "false": False}.get(text, text))
+        try:
+            number = float(text.replace(",", "."))
+        except ValueError:
+            return self.check(text)
+        return self.check(int(number) if number.is_integer() else number)
+
+
+def declare(parameter: Parameter) -> Any:
+    """Make a parameter a field of a `Settings` class."""
+    return field(default=parameter.default, metadata={"parameter": parameter})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Base of each analysis's settings. List the fields in the order that its steps use them."""
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            object.__setattr__(self, name, parameter.check(getattr(self, name)))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Return the declarations, by name."""
+        return {each.name: each.metadata["parameter"] for each in fields(cls)}
+
+    @classmethod
+    def parse(cls, texts: Mapping[str, str]) -> Self:
+        """Read the settings that a link holds, passing over its other keys."""
+        known = cls.parameters()
+        return cls(**{name: known[name].parse(texts[name]) for name in known if name in texts})
+
+    def changed(self, **changes: Value) -> Self:
+        """Return a copy with some values changed."""
+        if unknown := sorted(changes.keys() - self.parameters().keys()):
+            names = ", ".join(self.parameters())
+            raise SettingError(f"There is no setting {unknown[0]!r}. The settings are {names}.")
+        return type(self)(**(vars(self) | changes))

@@ -1,0 +1,208 @@
+"""The result of a street motif analysis, and every question that can be put to it."""
+
+from functools import cached_property, reduce
+from operator import add
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from core.arrays import Flags, Floats, Ints, cross_count, ratio
+from core.io.zones import Zones
+from core.steps import step
+from core.streets import findings, spatial
+from core.streets.chain import MotifChain
+from core.streets.features import FEATURES
+from core.streets.influence import Influence, feature_influence
+from core.streets.neighbourhood import unevenness
+from core.streets.network import strengths
+from core.streets.picture import NetworkPicture, picture_network
+from core.streets.stability import stability_table, sweep
+
+UNASSIGNED = "unassigned"
+
+
+class StreetMotifs(MotifChain):
+    """Made by `street_motifs`. Each part is worked out when it is first asked for.
+
+    Where a method takes a ``city``, that is its place in `city_names`; None means all.
+    """
+
+    @property
+    def motif_names(self) -> list[str]:
+        """The motifs' names, from the largest down."""
+        return [motif.name for motif in self.motifs]
+
+    @property
+    def findings(self) -> str:
+        """What was found, in a sentence or two."""
+        return findings.headline(self, self.mix)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed, approximated or left out."""
+        return findings.notes(self)
+
+    @cached_property
+    def junctions(self) -> gpd.GeoDataFrame:
+        """A row per junction: position, features and motif (missing if it has none)."""
+        lon, lat = np.vstack([network.lonlat for network in self.networks]).T
+        features = pd.DataFrame(self.measured.features, columns=list(FEATURES))
+        table = {
+            "city": pd.Categorical.from_codes(self.measured.city, self.city_names),
+            "lon": lon,
+            "lat": lat,
+            **{name: features.pop(name) for name in list(FEATURES)[:5]},
+            "motif": pd.Categorical.from_codes(self.labels, self.motif_names),
+            "at_edge": ~self.measured.counted,
+            "id": np.concatenate([network.ids for network in self.networks]),
+            **features,
+        }
+        frame = gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(lon, lat), crs=4326)
+        return frame.astype({"hd": int, "hn": int, "he": int})
+
+    @cached_property
+    def mix(self) -> pd.DataFrame:
+        """The share of each city's counted junctions (rows) in each motif (columns)."""
+        columns = np.where(self.motif_of_kind < 0, len(self.motifs), self.motif_of_kind)
+        counts = [np.bincount(columns, each, len(self.motifs) + 1) for each in self.kinds.counts]
+        return self._shares(np.array(counts), pd.Index(self.city_names, name="city"))
+
+    def _shares(self, counts: Ints, index: pd.Index) -> pd.DataFrame:
+        shares = ratio(counts, counts.sum(axis=1, keepdims=True), undefined=np.nan)
+        return pd.DataFrame(shares, index, [*self.motif_names, UNASSIGNED])
+
+    @property
+    def city_overlap(self) -> pd.DataFrame:
+        """How much of their motif mix each two cities have in common, from 0 to 1."""
+        mix = self.mix.to_numpy()
+        return pd.DataFrame(
+            np.minimum(mix[:, None], mix).sum(axis=2), self.mix.index, self.mix.index
+        )
+
+    def zone_members(self, zones: Zones) -> tuple[Ints, Ints]:
+        """Return (zone, junction) pairs."""
+        key = self.key(f"zones/{zones.fingerprint}", upto="merge")
+        lonlat = [network.lonlat for network in self.networks]
+        return self.remember(key, "Placing junctions", lambda: zones.members(np.vstack(lonlat)))
+
+    def zone_mix(self, zones: Zones) -> pd.DataFrame:
+        """Return each zone's number of counted junctions, and their share in each motif."""
+        zone, junction = self.zone_members(zones)
+        column = np.where(self.labels < 0, len(self.motifs), self.labels)
+        column[~self.measured.counted] = -1
+        counts = cross_count(zone, column[junction], (len(zones.names), len(self.motifs) + 1))
+        table = self._shares(counts, pd.Index(zones.names, name="zone"))
+        table.insert(0, "junctions", counts.sum(axis=1))
+        return table
+
+    def city_labels(self, city: int) -> Ints:
+        """Return `labels` for one city's junctions."""
+        return self.labels[self.measured.of(city)]
+
+    def histograms(self, city: int | None = None) -> dict[str, Floats]:
+        """Return, for each feature, the share of each motif's junctions in each of its bins."""
+        labels = np.where(self.in_scope(city), self.labels, -1)
+        return {each.feature: each.histograms(labels, len(self.motifs)) for each in self.binnings}
+
+    def in_scope(self, city: int | None) -> Flags:
+        """Mark the counted junctions of one city, or of all that define the motifs."""
+        cities = self.measured.city
+        chosen = cities < self.reference_cities if city is None else cities == city
+        return self.measured.counted & chosen
+
+    def correlations(self, city: int | None = None) -> pd.DataFrame:
+        """Return Pearson's r for each two features; NaN for a constant one."""
+        names = [binning.feature for binning in self.binnings]
+        values = self.measured.features[self.in_scope(city), : len(names)]
+        return pd.DataFrame(values, columns=names).corr()
+
+    @property
+    def similarity(self) -> pd.DataFrame:
+        """The coincidence between the motifs' feature histograms."""
+        values = self.similarity_of(self.motif_of_kind[: self.kinds.reference])
+        return pd.DataFrame(values, self.motif_names, self.motif_names)
+
+    def adjacency(self, city: int | None = None) -> spatial.Adjacency:
+        """Return how often each motif borders each other one, and what chance would give."""
+        cities = range(len(self.cities)) if city is None else [city]
+        counts = (
+            spatial.adjacency(self.networks[each], self.city_labels(each), len(self.motifs))
+            for each in cities
+        )
+        return reduce(add, counts)
+
+    @cached_property
+    def patches(self) -> pd.DataFrame:
+        """The connected areas of one motif, from the largest down."""
+        tables = {
+            name: spatial.patches(self.networks[city], self.city_labels(city))[1]
+            for city, name in enumerate(self.city_names)
+        }
+        table = pd.concat(tables, names=["city"]).reset_index("city")
+        table["motif"] = pd.Categorical.from_codes(table["motif"], self.motif_names)
+        return table.sort_values("junctions", ascending=False, kind="stable", ignore_index=True)
+
+    def own_communities(self, city: int) -> pd.DataFrame:
+        """Find one city's communities apart from the others', and match each to a motif.
+
+        A row per kind of junction in the city. ``motif`` is the combined motif that holds most of
+        its ``community``, and ``combined`` the motif that the kind has in the combined network.
+        """
+        kinds = np.flatnonzero(self.kinds.counts[city])
+        counts, combined = self.kinds.counts[city, kinds], self.motif_of_kind[kinds]
+        community = self.remember(
+            self.key(f"own_communities/{city}", upto="threshold"),
+            "Finding the city's own communities",
+            lambda: self.find_communities(self.kinds.vectors[kinds], counts),
+        )
+        votes = np.zeros((community.max() + 2, len(self.motifs) + 1))
+        np.add.at(votes, (community + 1, combined + 1), counts)
+        matched = np.where(community < 0, -1, votes.argmax(axis=1)[community + 1] - 1)
+        table = {"junctions": counts, "community": community, "motif": matched}
+        return pd.DataFrame(table | {"combined": combined}, pd.Index(kinds, name="kind"))
+
+    def network_picture(self, city: int | None = None) -> NetworkPicture:
+        """Lay out the combined coincidence network, or one city's own."""
+        (vectors, counts), motif = self.reference, self.motif_of_kind
+        if city is not None:
+            own = self.own_communities(city)
+            vectors, counts, motif = self.kinds.vectors, self.kinds.counts[city], motif.copy()
+            motif[own.index] = own["motif"]
+        return picture_network(vectors, counts, motif, self.settings.alpha, self.settings.threshold)
+
+    @step("Choosing examples", upto="scaling")
+    def _typical_first(self) -> Ints:
+        """Junctions by kind, and in a kind those whose surroundings are easiest to draw first."""
+        oddness = np.concatenate([unevenness(network) for network in self.networks])
+        order = np.lexsort((oddness, self.kinds.of_junction))
+        return order[np.count_nonzero(self.kinds.of_junction < 0) :]
+
+    def strongest(self, count: int = 5) -> list[list[tuple[int, int]]]:
+        """Return, for each motif, the (city, junction) pairs most strongly linked to others."""
+        vectors, counts = self.reference
+        strength = strengths(vectors, counts, self.settings.alpha, self.settings.threshold)
+        by_strength, starts = np.argsort(-strength, kind="stable"), np.cumsum(counts) - counts
+        examples = []
+        for motif in range(len(self.motifs)):
+            kinds = by_strength[self.motif_of_kind[by_strength] == motif][:count]
+            runs = [
+                self._typical_first[starts[k] : starts[k] + min(counts[k], count)] for k in kinds
+            ]
+            examples.append([self.measured.locate(row) for row in np.concatenate(runs)[:count]])
+        return examples
+
+    @step("Comparing feature subsets", upto="threshold")
+    def influence(self) -> Influence:
+        """How the coincidence network changes with the features used."""
+        now = self.settings
+        return feature_influence(*self.reference, now.alpha, now.threshold, now.seed, self.progress)
+
+    @step("Trying each alpha and T", upto="seed")
+    def _sweep(self) -> pd.Series:
+        return sweep(*self.reference, self.settings.seed, self.progress)
+
+    @property
+    def stability(self) -> pd.DataFrame:
+        """The number of motifs before any merging, and the unassigned share, by alpha and T."""
+        return stability_table(self._sweep, self.reference[1].sum(), self.settings.min_share)

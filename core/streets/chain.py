@@ -1,0 +1,192 @@
+"""The method, step by step: from cities to a motif for every junction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from core.arrays import Floats, Ints, cross_count
+from core.errors import InputError
+from core.graph.boundary import not_inside
+from core.graph.merging import merge_junctions
+from core.graph.street_network import StreetNetwork
+from core.io.source import Source
+from core.io.streets import cached_streets
+from core.io.zones import Zones
+from core.steps import Analysis, Cache, Progress, quiet, step
+from core.streets import histograms, naming
+from core.streets.colours import colours_by_name, colours_by_overlap
+from core.streets.features import RING_FEATURES
+from core.streets.junctions import Junctions, measure
+from core.streets.kinds import Kinds, find_kinds
+from core.streets.network import communities_of, rank_groups, transfer
+from core.streets.settings import StreetSettings
+
+SLOW_JUNCTIONS = 300_000
+
+
+@dataclass(frozen=True)
+class City:
+    """A city's name and its streets, read or still to be read."""
+
+    name: str
+    data: Source | StreetNetwork
+
+
+@dataclass(frozen=True)
+class Motif:
+    """A motif. Its ``colour`` stays with it as settings change, and so serves as its id."""
+
+    name: str
+    colour: int
+    junctions: int
+    share: float
+
+
+class MotifChain(Analysis[StreetSettings]):
+    """``cities`` define the motifs; ``transferred`` cities are only labelled with them."""
+
+    def __init__(
+        self,
+        cities: Sequence[City],
+        settings: StreetSettings,
+        transferred: Sequence[City] = (),
+        area: Zones | None = None,
+        cache: Cache | None = None,
+        progress: Progress = quiet,
+    ) -> None:
+        if not cities:
+            raise InputError("Choose at least one city.")
+        self.cities = (*cities, *transferred)
+        self.reference_cities = len(cities)
+        self.area = area
+        inputs = [city.data.fingerprint for city in self.cities]
+        inputs += [str(len(cities)), area.fingerprint if area else ""]
+        super().__init__(inputs, settings, cache, progress)
+
+    @cached_property
+    def city_names(self) -> list[str]:
+        """The cities' names, numbered where two are the same."""
+        return naming.numbered([city.name for city in self.cities])
+
+    @cached_property
+    def networks(self) -> list[StreetNetwork]:
+        """Each city's street network."""
+        return [self._network(city) for city in self.cities]
+
+    def _network(self, city: City) -> StreetNetwork:
+        def read() -> StreetNetwork:
+            if isinstance(city.data, StreetNetwork):
+                return city.data
+            return cached_streets(city.data, self.settings.network, self.cache, self.progress)
+
+        if not self.settings.merge:
+            return read()
+        key = f"{city.data.fingerprint}/merged/{self.settings.network}/{self.settings.merge}"
+        return self.remember(
+            key, "Merging junctions", lambda: merge_junctions(read(), self.settings.merge)
+        )
+
+    @step("Measuring neighbourhoods", upto="size")
+    def measured(self) -> Junctions:
+        """Every junction's features."""
+        networks, settings = self.networks, self.settings
+        self.progress("Measuring neighbourhoods", slow=sum(map(len, networks)) > SLOW_JUNCTIONS)
+        area = shapely.union_all(self.area.shapes) if self.area else None
+        if area is not None and all(not_inside(each, area).all() for each in networks):
+            raise InputError("The study area holds none of the junctions. Choose another area.")
+        if not all(map(len, networks)):
+            raise InputError("Merging leaves a city with no streets. Merge within fewer metres.")
+        junctions = measure(networks, settings.size, settings.edges, area)
+        for city, name in enumerate(self.city_names):
+            if not junctions.counted[junctions.of(city)].any():
+                raise InputError(
+                    f"{name}: Every junction is within {settings.size} steps of the edge of the "
+                    "data. Use a larger area, or count every junction (edges: keep)."
+                )
+        return junctions
+
+    @step("Grouping alike junctions", upto="scaling")
+    def kinds(self) -> Kinds:
+        """The distinct standardised feature vectors."""
+        geometry, scaling = self.settings.geometry, self.settings.scaling
+        return find_kinds(self.measured, self.reference_cities, geometry, scaling, self.progress)
+
+    @cached_property
+    def reference(self) -> tuple[Floats, Ints]:
+        """The vectors that define the motifs, and how many junctions have each."""
+        kinds = self.kinds
+        return kinds.vectors[: kinds.reference], kinds.counts.sum(axis=0)[: kinds.reference]
+
+    @step("Finding communities", upto="threshold")
+    def communities(self) -> Ints:
+        """Each reference kind's community in the coincidence network."""
+        return self.find_communities(*self.reference)
+
+    def find_communities(self, vectors: Floats, counts: Ints) -> Ints:
+        """Run Infomap on any kinds, under these settings."""
+        alpha, threshold = self.settings.alpha, self.settings.threshold
+        return communities_of(vectors, counts, alpha, threshold, self.settings.seed, self.progress)
+
+    @step("Binning features", upto="geometry")
+    def binnings(self) -> list[histograms.Binning]:
+        """The bins of the features in use."""
+        used = self.measured.features[:, : None if self.settings.geometry else len(RING_FEATURES)]
+        is_reference = self.measured.city < self.reference_cities
+        return histograms.bin_features(used, self.measured.counted & is_reference)
+
+    def similarity_of(self, motif: Ints) -> Floats:
+        """Compare motifs, given per reference kind, by their histograms."""
+        padded = np.pad(motif, (0, len(self.kinds.vectors) - len(motif)), constant_values=-1)
+        return histograms.similarity(
+            self.binnings, self.kinds.per_junction(padded), motif.max() + 1
+        )
+
+    @step("Choosing motifs", upto="merge_similar")
+    def motif_of_kind(self) -> Ints:
+        """Each kind's motif, numbered from the largest; -1 if unassigned."""
+        settings, (vectors, counts) = self.settings, self.reference
+        motif = rank_groups(self.communities, counts, settings.min_share)
+        if settings.merge_similar < 1 and motif.max() > 0:
+            merged = histograms.similar_groups(self.similarity_of(motif), settings.merge_similar)
+            motif = rank_groups(np.append(merged, -1)[motif], counts)
+        new = self.kinds.vectors[len(vectors) :]
+        return np.append(motif, transfer(new, vectors, motif, settings.alpha, settings.threshold))
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each junction's place in `motifs`; -1 if it is unassigned or not counted."""
+        return self.kinds.per_junction(self.motif_of_kind)
+
+    @step("Describing junctions", upto="scaling")
+    def _traits_of_kind(self) -> Floats:
+        traits = naming.junction_traits(self.networks, self.measured.features)
+        sums = naming.sum_by(self.kinds.of_junction, len(self.kinds.vectors), traits)
+        return sums[: self.kinds.reference]
+
+    @step("Naming motifs", upto="merge_similar")
+    def motifs(self) -> list[Motif]:
+        """The motifs, from the largest down."""
+        counts, motif = self.reference[1], self.motif_of_kind[: self.kinds.reference]
+        sums = naming.sum_by(motif, motif.max() + 1, np.vstack([counts, self._traits_of_kind.T]))
+        sizes = sums[:, 0].astype(int).tolist()
+        settings = self.settings
+        names = naming.name_motifs(sums[:, 1:] / sums[:, :1], settings.size, settings.geometry)
+        return [
+            Motif(name, colour, size, float(size / counts.sum()))
+            for name, colour, size in zip(names, self._colours(names), sizes, strict=True)
+        ]
+
+    def _colours(self, names: list[str]) -> list[int]:
+        now = self.settings
+        # These three decide which junctions there are; the others only how they are grouped.
+        defaults = StreetSettings(network=now.network, merge=now.merge, edges=now.edges)
+        if now == defaults:
+            return colours_by_name(names)
+        default = self.with_settings(**vars(defaults))
+        rows = slice(self.measured.starts[self.reference_cities])
+        shape = len(names), len(default.motifs)
+        overlap = cross_count(self.labels[rows], default.labels[rows], shape)
+        return colours_by_overlap(overlap, [motif.colour for motif in default.motifs])

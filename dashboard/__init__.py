@@ -1,0 +1,1 @@
+"""Everything that a person sees: the pages and the command line."""

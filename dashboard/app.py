@@ -1,0 +1,65 @@
+"""The Dash app: one shell, into which each page's layout is put."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+import flask
+from dash import ALL, ClientsideFunction, Dash, Input, Output
+
+from dashboard.components import shell
+from dashboard.config import Config
+from dashboard.figures.markup import render
+from dashboard.pages.registry import PAGES
+from dashboard.server import jobs, routes
+from dashboard.server.services import services_for
+from dashboard.server.store import MAX_UPLOAD_BYTES
+from dashboard.server.views import warm_up
+from dashboard.server.visit import Visit
+
+# A wheel carries the assets inside the package; a checkout has them beside it.
+_INSTALLED = Path(__file__).with_name("assets")
+ASSETS = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[1] / "assets"
+
+
+def create_app(config: Config) -> Dash:
+    """Build the app. Workers that build it from equal configurations are interchangeable."""
+    app = Dash(
+        __name__,
+        assets_folder=str(ASSETS),
+        assets_path_ignore=["^js$"],  # ES modules, which the index page loads through main.js
+        url_base_pathname=config.prefix,
+        title="City Patterns",
+        update_title="",
+        suppress_callback_exceptions=True,
+        index_string=str(render("index.html", prefix=config.prefix, limit=MAX_UPLOAD_BYTES)),
+    )
+    app.server.config["TRUSTED_HOSTS"] = list(config.trusted_hosts) or None
+    app.server.register_blueprint(routes.blueprint(config))
+    app.layout = shell.frame()
+
+    @app.callback(Output("page", "children"), Input("address", "data"), prevent_initial_call=True)
+    def open_page(address: dict[str, str]) -> Any:
+        page = PAGES.get(address["path"].removeprefix(config.prefix[:-1]).strip("/"))
+        query = dict(parse_qsl(address["query"].lstrip("?"), keep_blank_values=True))
+        visit = Visit(services_for(config), routes.viewer(), query)
+        return shell.page_layout(page, PAGES.values(), visit)
+
+    def in_browser(function: str, *dependencies: Any, **options: Any) -> None:
+        app.clientside_callback(ClientsideFunction("city", function), *dependencies, **options)
+
+    in_browser("address", Output("address", "data"), Input("page", "id"))
+    controls = Input({"control": ALL}, "value"), Input({"switch": ALL}, "checked")
+    # Dash calls it when a page first appears only if it has an output on that page.
+    in_browser("controlChanged", Output("shell", "title"), *controls)
+    in_browser("chartClicked", Input({"chart": ALL}, "clickData"))
+    in_browser("rowSelected", Input({"table": ALL}, "selectedRows"))
+    return app
+
+
+def create_server(config: Config) -> flask.Flask:
+    """Build the app, and do the slow first-time work before the first visitor has to."""
+    jobs.start_launcher()
+    warm_up(config)
+    server: flask.Flask = create_app(config).server
+    return server

@@ -1,0 +1,26 @@
+"""The entry point."""
+
+from typing import Any
+
+import click
+
+from core.errors import AmbiguousInput, CityPatternsError
+from dashboard.cli.serve import prepare, serve
+from dashboard.cli.streets import streets
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        """End on one clear message, with no traceback, when the input is at fault."""
+        try:
+            return super().invoke(ctx)
+        except AmbiguousInput as error:
+            raise click.ClickException(f"{error} Use --{error.option}.") from error
+        except CityPatternsError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, commands=[serve, streets, prepare])
+@click.version_option(package_name="citypatterns")
+def main() -> None:
+    """Find the patterns that a city repeats."""

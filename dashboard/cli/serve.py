@@ -1,0 +1,77 @@
+"""`citypatterns serve`, and the set-up that makes its first page quick."""
+
+import socket
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from dashboard.cli.options import reading_options
+from dashboard.config import Config
+
+LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+
+@click.command()
+@click.argument("files", metavar="[FILE...]", nargs=-1)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8050, show_default=True, type=click.IntRange(1, 65535))
+@click.option("--workers", default=1, show_default=True, type=click.IntRange(1, 64))
+@reading_options
+def serve(files: tuple[str, ...], host: str, port: int, workers: int, **reading: str) -> None:
+    """Serve the dashboard. It opens on any FILEs, which all who can reach it may see."""
+    from gunicorn.app.base import BaseApplication
+
+    from core.io.formats import checked_suffix
+    from core.io.source import find_source
+
+    sources = tuple(find_source(file, **reading) for file in files)
+    for source in sources:
+        with source.blamed():
+            checked_suffix(source.path.name)
+    _check_address(host, port)
+    host = f"[{host}]" if ":" in host else host
+    # On loopback, refuse other names: a web page could point its own name at this machine.
+    trusted = LOOPBACK if host in LOOPBACK else ()
+    config = replace(Config.from_environment(), files=sources, trusted_hosts=trusted)
+    address = f"http://{host}:{port}{config.prefix}"
+    options = {
+        "bind": f"{host}:{port}",
+        "workers": workers,
+        "threads": 8,
+        "timeout": 120,
+        "graceful_timeout": 2,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+        "post_worker_init": lambda worker: click.echo(f"City Patterns is at {address}"),
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            from dashboard.app import create_server
+
+            return create_server(config)
+
+    Server().run()
+
+
+def _check_address(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        raise click.ClickException(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port or --host."
+        ) from error
+
+
+@click.command()
+def prepare() -> None:
+    """Compile the kernels and work out the samples now, so that the first use is quick."""
+    from dashboard.server.views import warm_up
+
+    warm_up(Config.from_environment())

@@ -1,0 +1,82 @@
+"""Charts and tables for tabs, and the updates that fill them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import dash_ag_grid as dag
+import pandas as pd
+import plotly.graph_objects as go
+from dash import dcc, html
+
+from dashboard.figures.theme import figure
+
+Props = tuple[dict[str, str], dict[str, Any]]
+
+
+def section(title: str, explanation: str, *content: Any) -> Any:
+    """Return a titled part of a tab."""
+    return html.Section([html.H2(title), html.P(explanation, className="help"), *content])
+
+
+def chart(name: str) -> Any:
+    """Return an empty chart. A click on a point applies its ``customdata`` to the URL."""
+    blank = figure([], height=200, axes=False)
+    return dcc.Graph(
+        id={"chart": name},
+        figure=blank,
+        responsive=True,
+        config={"displayModeBar": False, "showTips": False},
+        style={"height": 200},
+    )
+
+
+def show_chart(name: str, drawn: go.Figure) -> Props:
+    """Fill a chart."""
+    return {"chart": name}, {"figure": drawn, "style": {"height": drawn.layout.height}}
+
+
+def table(name: str) -> Any:
+    """Return an empty table. Selecting a row applies its ``action`` to the URL."""
+    selection = {"mode": "singleRow", "checkboxes": False, "enableClickSelection": True}
+    return dag.AgGrid(
+        id={"table": name},
+        getRowId="params.data.action",
+        defaultColDef={"resizable": False, "suppressMovable": True},
+        dashGridOptions={
+            "rowSelection": selection,
+            "rowHeight": 28,
+            "headerHeight": 30,
+            "animateRows": False,
+            "enableBrowserTooltips": True,
+        },
+        className="table",
+        style={"display": "none"},
+    )
+
+
+def show_table(name: str, rows: pd.DataFrame, columns: Sequence[dict[str, Any]]) -> Props:
+    """Fill a table, or hide it if it has no rows."""
+    style = {"height": 34 + 28 * min(len(rows), 8) + 14} if len(rows) else {"display": "none"}
+    return {"table": name}, {
+        "rowData": rows.to_dict("records"),
+        "columnDefs": columns,
+        "style": style,
+    }
+
+
+def text_column(field: str, title: str, **options: Any) -> dict[str, Any]:
+    """Describe a column of text, which shows in full on hover."""
+    return {"field": field, "headerName": title, "tooltipField": field, "minWidth": 90, **options}
+
+
+def number_column(field: str, title: str, spec: str = ",", width: int = 84) -> dict[str, Any]:
+    """Describe a column of numbers, written as the d3 format ``spec`` says."""
+    formatter = f"params.value == null ? '' : d3.format('{spec}')(params.value)"
+    return {
+        "field": field,
+        "headerName": title,
+        "headerTooltip": title,
+        "type": "rightAligned",
+        "width": width,
+        "valueFormatter": {"function": formatter},
+    }

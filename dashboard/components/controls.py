@@ -1,0 +1,126 @@
+"""Controls. Each is tied to one key of the URL by its id."""
+
+from contextlib import suppress
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+
+from core.errors import SettingError
+from core.io.formats import COMPRESSED, FORMATS
+from core.parameters import Parameter
+from dashboard.pages.library import options_for
+from dashboard.pages.page import Page
+from dashboard.server.visit import Visit
+
+BASEMAP = Parameter(
+    "osm",
+    "Basemap",
+    "Tiles come from their provider, who learns which area you look at.",
+    choices={"osm": "OpenStreetMap", "custom": "Custom tiles", "none": "None"},
+)
+LONGEST_SLIDER = 1000  # steps; a longer range is typed
+
+
+def attributes(**values: str) -> dict[str, Any]:
+    """Spell HTML attributes: ``aria_label`` as aria-label, and any other name as data-name."""
+    return {
+        (name if name.startswith("aria_") else f"data_{name}").replace("_", "-"): value
+        for name, value in values.items()
+    }
+
+
+def button(text: str, icon: str, className: str = "button", **data: str) -> Any:
+    """Return a button. The browser's scripts act on its data attributes."""
+    content = [html.Span(className=f"icon icon-{icon}"), html.Span(text)]
+    return html.Button(content, className=className, **attributes(**data))
+
+
+def setting(page: Page, visit: Visit, name: str, dead: str = "") -> Any:
+    """Return a setting's control.
+
+    ``dead`` hatches a slider's useless range, as "above alpha 2" does beyond 2 times alpha.
+    """
+    return control(name, page.settings.parameters()[name], visit, dead)
+
+
+def control(name: str, parameter: Parameter, visit: Visit, dead: str = "") -> Any:
+    """Return the control that suits a parameter, set as the URL says."""
+    value: Any = parameter.default
+    with suppress(SettingError):  # the result's view reports it
+        value = parameter.parse(visit.query[name])
+    common: dict[str, Any] = {"label": parameter.label, "description": parameter.help, "size": "xs"}
+    if isinstance(value, bool):
+        return dmc.Switch(id={"switch": name}, checked=value, **common)
+    common |= {"id": {"control": name}, "value": value}
+    common["inputWrapperOrder"] = ["label", "input", "description"]
+    if parameter.choices:
+        options = [{"value": key, "label": label} for key, label in parameter.choices.items()]
+        return dmc.Select(data=options, allowDeselect=False, **common)
+    if (parameter.high - parameter.low) / parameter.step > LONGEST_SLIDER:
+        return dmc.NumberInput(min=parameter.low, max=parameter.high, allowDecimal=False, **common)
+    return _slider(name, parameter, value, dead)
+
+
+def _slider(name: str, parameter: Parameter, value: float, dead: str) -> Any:
+    slider = dmc.Slider(
+        id={"control": name},
+        value=value,
+        min=parameter.low,
+        max=parameter.high,
+        step=parameter.step,
+        updatemode="drag",
+        label=None,
+        size="sm",
+        thumbSize=16,
+        thumbLabel=parameter.label,
+    )
+    heading = html.Div([html.Span(parameter.label), html.Output()], className="slider-heading")
+    limits = {"low": str(parameter.low), "high": str(parameter.high), "step": str(parameter.step)}
+    return html.Div(
+        [heading, slider, html.P(parameter.help, className="help")],
+        className="slider",
+        **attributes(slider=name, unit=parameter.unit, dead=dead, **limits),
+    )
+
+
+def data_input(page: Page, visit: Visit, name: str, label: str, help: str, upload: str = "") -> Any:
+    """Return a chooser of data sets and, if it has a title, a button to ``upload`` another."""
+    most, ids = page.inputs[name].most, visit.ids(name)
+    common: dict[str, Any] = {
+        "id": {"control": name},
+        "data": options_for(page, name, visit),
+        "label": label,
+        "size": "xs",
+        "nothingFoundMessage": "Nothing else to choose",
+    }
+    if most > 1:
+        chooser = dmc.MultiSelect(value=ids, maxValues=most, hidePickedOptions=True, **common)
+    else:
+        clear: Any = attributes(aria_label=f"Clear {label.lower()}")
+        chooser = dmc.Select(
+            value=next(iter(ids), None),
+            placeholder="None",
+            clearable=True,
+            clearButtonProps=clear,
+            **common,
+        )
+    accept = ",".join([*FORMATS, *COMPRESSED, ".zip"])
+    sender = [button(upload, "upload", upload=name, accept=accept)] if upload else []
+    return html.Div([chooser, *sender, html.P(help, className="help")], className="data-input")
+
+
+def basemap_control(visit: Visit) -> list[Any]:
+    """Return the choice of basemap. A custom address may hold a key, so links never carry it."""
+    custom = [
+        dmc.TextInput(id={"control": name}, label=label, placeholder=hint, size="xs", debounce=500)
+        for name, label, hint in (
+            ("tileUrl", "Tile address", "https://…/{z}/{x}/{y}.png"),
+            ("tileCredit", "Tile credit", "© The provider"),
+        )
+    ]
+    note = html.P("Kept in this browser, and never in a link.", className="help")
+    return [
+        control("basemap", BASEMAP, visit),
+        html.Div([*custom, note], className="group custom-tiles"),
+    ]

@@ -1,0 +1,131 @@
+"""The frame around every page, and the three columns that analyses share."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import dcc, html
+
+from dashboard.components.controls import attributes, basemap_control, button
+from dashboard.components.map import map_area
+from dashboard.components.status import status
+from dashboard.pages.page import Page
+from dashboard.server.visit import Visit
+
+THEME: Any = {
+    "fontFamily": "var(--font)",
+    "primaryColor": "indigo",
+    "primaryShade": {"light": 8, "dark": 5},
+    "defaultRadius": "md",
+}
+
+
+def frame() -> Any:
+    """Return what Dash starts with. The page arrives once the browser has told its address."""
+    return dmc.MantineProvider(
+        [dcc.Store(id="address"), html.Div(id="page")], theme=THEME, defaultColorScheme="auto"
+    )
+
+
+def page_layout(page: Page | None, pages: Iterable[Page], visit: Visit) -> Any:
+    """Return the header and the page, with what the browser's scripts need to know about it."""
+    prefix = visit.services.config.prefix
+    header = _header(page, pages, prefix)
+    if page is None:
+        text = [html.H1("There is no such page"), html.A("Go to the home page", href=prefix)]
+        return html.Div([header, html.Main(text, className="missing")], className="shell")
+    opening = page.opening_state(visit)
+    description = {
+        "path": page.path,
+        "title": page.title,
+        "defaults": page.default_state,
+        "opening": opening,
+        "resets": page.resets,
+        "inputs": list(page.inputs),
+    }
+    body = page.layout(page, page.with_defaults(replace(visit, query={**visit.query, **opening})))
+    data = attributes(page=json.dumps(description))
+    return html.Div([header, body], id="shell", className="shell", **data)
+
+
+def _header(current: Page | None, pages: Iterable[Page], prefix: str) -> Any:
+    links = [
+        html.A(
+            page.title,
+            href=prefix + page.path,
+            **attributes(aria_current="page" if page is current else "false"),
+        )
+        for page in pages
+    ]
+    actions = []
+    if current and current.tabs:
+        items = [
+            dmc.MenuItem(download.title, **attributes(download=name))
+            for name, download in current.downloads.items()
+        ]
+        target = dmc.MenuTarget(button("Download", "download", className="button collapsing"))
+        actions.append(dmc.Menu([target, dmc.MenuDropdown(items)], position="bottom-end"))
+        actions.append(button("Copy link", "link", className="button collapsing", do="copy-link"))
+    theme = dmc.ColorSchemeToggle(
+        lightIcon=html.Span(className="icon icon-moon"),
+        darkIcon=html.Span(className="icon icon-sun"),
+        variant="default",
+        size=32,
+        **attributes(aria_label="Switch between light and dark"),
+    )
+    brand = [html.Img(src=f"{prefix}assets/icons/logo.svg", alt=""), html.Span("City Patterns")]
+    return html.Header(
+        [
+            html.A(brand, href=prefix, className="brand", **attributes(aria_label="City Patterns")),
+            html.Nav(links),
+            html.Div([*actions, theme], className="actions"),
+            html.Div(id="toast", role="status"),
+        ]
+    )
+
+
+def analysis_layout(
+    page: Page,
+    visit: Visit,
+    *,
+    data: Sequence[Any],
+    main: Sequence[Any],
+    more: Sequence[Any],
+    maps: int,
+) -> Any:
+    """Put the controls, the maps and the tabs side by side."""
+    controls = [
+        html.Div(
+            [*data, status("data"), status("library"), html.Div(id="uploads")], className="group"
+        ),
+        html.Div(main, className="group"),
+        _folded("More settings", [*more, *basemap_control(visit)]),
+        _folded("About the data", [html.Div(id="notes")]),
+    ]
+    stage = [
+        html.H1(page.title, className="visually-hidden"),
+        html.P(id="findings", role="status"),
+        map_area(maps, status("result")),
+    ]
+    tabs = dmc.Tabs(
+        [
+            dmc.TabsList([dmc.TabsTab(tab.title, value=tab.name) for tab in page.tabs], grow=True),
+            status("tab"),
+            *(dmc.TabsPanel(tab.layout(page, visit), value=tab.name) for tab in page.tabs),
+        ],
+        id={"control": "tab"},
+        value=visit.query["tab"],
+        keepMounted=False,
+    )
+    columns = [
+        html.Section(stage, className="stage"),
+        html.Aside(controls, className="controls", **attributes(aria_label="Data and settings")),
+        html.Aside(tabs, className="charts", **attributes(aria_label="Charts")),
+    ]
+    return html.Main(columns, className="analysis")
+
+
+def _folded(title: str, children: Sequence[Any]) -> Any:
+    return html.Details([html.Summary(title), html.Div(children, className="group")])

@@ -1,0 +1,12 @@
+"""Where progress, errors and questions appear."""
+
+from typing import Any
+
+from dash import html
+
+from dashboard.components.controls import attributes
+
+
+def status(channel: str) -> Any:
+    """Return the place that the browser's scripts fill for one of their channels."""
+    return html.Div(id=f"status-{channel}", className="status", **attributes(aria_live="polite"))

@@ -1,0 +1,145 @@
+"""The one description of a map. The canvas in the browser and the SVG export both draw from it."""
+
+import base64
+import hashlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from core.arrays import Flags, Floats, Ints
+from core.graph.geometry import EARTH_RADIUS_M, Paths, mercator
+from dashboard.figures.theme import Colour
+
+Bounds = tuple[float, float, float, float]  # west, south, east, north
+WORLD_M = 2 * np.pi * EARTH_RADIUS_M
+DIMMED = 0.14  # the opacity of what is not lit
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one class of a layer looks, and what hovering over it says."""
+
+    colour: Colour
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Size:
+    """A dot's diameter or a line's width: so many metres, within limits in pixels."""
+
+    metres: float
+    least: float
+    most: float
+
+    def pixels(self, metres_per_pixel: float) -> float:
+        """Return the size at one scale."""
+        return min(max(self.metres / metres_per_pixel, self.least), self.most)
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Features of one kind. An arrow is a line with a head at its last vertex.
+
+    Attributes
+    ----------
+    shapes
+        Positions for points, and `Paths` for lines and arrows.
+    key
+        Names the shapes, which a browser is sent only once. By default, a hash of them.
+    classes
+        Each feature's place in ``styles`` (at most 256); all take the first by default.
+    lit
+        If given, the other features are dimmed.
+    pick
+        If given, a click on feature i sets ``select`` in the URL to this followed by i.
+    """
+
+    kind: Literal["points", "lines", "arrows"]
+    shapes: Floats | Paths
+    styles: Sequence[Style]
+    size: Size
+    key: str = ""
+    classes: Ints | None = None
+    lit: Flags | None = None
+    pick: str = ""
+
+    @property
+    def lonlat(self) -> Floats:
+        """Every vertex."""
+        return self.shapes.lonlat if isinstance(self.shapes, Paths) else self.shapes
+
+    def for_browser(self, have: Collection[str]) -> dict[str, Any]:
+        """Return plain data. Positions are Web Mercator, with the world 2**32 units wide."""
+        name = self.key.encode() or self.lonlat.tobytes()
+        key = hashlib.sha256(self.kind.encode() + name).hexdigest()[:20]
+        data: dict[str, Any] = {
+            "kind": self.kind,
+            "key": key,
+            "styles": [{**each.colour._asdict(), "label": each.label} for each in self.styles],
+            "size": vars(self.size),
+            "classes": None if self.classes is None else _encoded(self.classes, "u1"),
+            "lit": None if self.lit is None else _encoded(np.packbits(self.lit), "u1"),
+            "dimmed": DIMMED,
+            "pick": self.pick,
+        }
+        if key not in have:
+            world = 0.5 + mercator(self.lonlat) * [1, -1] / WORLD_M
+            data["xy"] = _encoded((world * 2**32).clip(0, 2**32 - 1), "<u4")
+            if isinstance(self.shapes, Paths):
+                data["offsets"] = _encoded(self.shapes.offsets, "<u4")
+        return data
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One map, its layers from the bottom up.
+
+    It keeps its view for as long as its ``place`` stays the same, and maps of one place pan and
+    zoom together. It moves to ``focus`` when the user selects something.
+    """
+
+    title: str
+    place: str
+    bounds: Bounds
+    layers: Sequence[Layer]
+    note: str = ""
+    focus: Bounds | None = None
+
+    def for_browser(self, have: Collection[str]) -> dict[str, Any]:
+        """Return plain data, without the shapes that the browser has."""
+        return vars(self) | {"layers": [layer.for_browser(have) for layer in self.layers]}
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """A click on it sets ``select`` in the URL."""
+
+    style: Style
+    value: str
+    select: str
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """Maps side by side, with one legend."""
+
+    scenes: Sequence[Scene]
+    legend: Sequence[LegendEntry]
+    credits: Sequence[str]
+
+
+def bounds_of(lonlat: Floats, trim: float = 0) -> Bounds:
+    """Return the box around points. ``trim`` leaves out that share at each side, if far away."""
+    points = lonlat[:: len(lonlat) // 20_000 + 1] if trim else lonlat
+    low, high = points.min(axis=0), points.max(axis=0)
+    if trim:
+        near_low, near_high = np.quantile(points, [trim, 1 - trim], axis=0)
+        margin = (near_high - near_low) / 10
+        low, high = np.maximum(low, near_low - margin), np.minimum(high, near_high + margin)
+    return float(low[0]), float(low[1]), float(high[0]), float(high[1])
+
+
+def _encoded(values: Any, dtype: str) -> str:
+    return base64.b64encode(np.ascontiguousarray(values, dtype).data).decode()

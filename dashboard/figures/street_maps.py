@@ -1,0 +1,97 @@
+"""Street motifs as maps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Flags
+from core.io.source import Source
+from core.io.zones import Zones
+from core.streets.analysis import UNASSIGNED, StreetMotifs
+from core.streets.neighbourhood import neighbourhood
+from dashboard.figures import theme
+from dashboard.figures.layers import Atlas, Layer, LegendEntry, Scene, Size, Style, bounds_of
+
+AT_EDGE = "at the edge of the data"
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """What is selected: some junctions of all cities, or one junction as (city, number)."""
+
+    lit: Flags | None = None
+    junction: tuple[int, int] | None = None
+    zoom: bool = False
+
+
+def motif_styles(result: StreetMotifs) -> list[Style]:
+    """Return a style for each motif, then for unassigned junctions, then for those not counted."""
+    colours = [theme.category(motif.colour) for motif in result.motifs]
+    styles = [
+        Style(theme.Colour(c, c), n) for c, n in zip(colours, result.motif_names, strict=True)
+    ]
+    return [*styles, Style(theme.UNASSIGNED, UNASSIGNED), Style(theme.NOT_COUNTED, AT_EDGE)]
+
+
+def select_motif(result: StreetMotifs, motif: int) -> str:
+    """Return the value of ``select`` for a place in `motifs`; any other place is "unassigned"."""
+    return f"motif:{result.motifs[motif].colour if 0 <= motif < len(result.motifs) else 'none'}"
+
+
+def street_atlas(result: StreetMotifs, spotlight: Spotlight, zones: Zones | None = None) -> Atlas:
+    """Return a map of each city, coloured by motif."""
+    styles = motif_styles(result)
+    shares = [motif.share for motif in result.motifs]
+    if (result.motif_of_kind < 0).any():
+        shares.append(max(1 - sum(shares), 0))
+    legend = [
+        LegendEntry(styles[index], f"{share:.1%}", select_motif(result, index))
+        for index, share in enumerate(shares)
+    ]
+    if not result.measured.counted.all():
+        legend.append(LegendEntry(styles[-1], "", "motif:edge"))
+    sources = [city.data for city in result.cities if isinstance(city.data, Source)]
+    credits = {source.credit for source in sources} - {""}
+    credits = {each for each in credits if not any(o != each and each in o for o in credits)}
+    scenes = [_scene(result, city, spotlight, zones) for city in range(len(result.cities))]
+    return Atlas(scenes, legend, sorted(credits))
+
+
+def _scene(result: StreetMotifs, city: int, spotlight: Spotlight, zones: Zones | None) -> Scene:
+    network, rows = result.networks[city], result.measured.of(city)
+    place = result.cities[city].data.fingerprint
+    key = f"{place}/{result.settings.network}/{result.settings.merge}"
+    block_m = float(np.median(network.lengths_m[:: len(network.ends) // 2000 + 1]))
+    styles, motifs = motif_styles(result), len(result.motifs)
+    classes = np.where(result.labels[rows] < 0, motifs, result.labels[rows])
+    classes[~result.measured.counted[rows]] = motifs + 1
+    lit = None if spotlight.lit is None else spotlight.lit[rows]
+
+    dot = Size(0.74 * block_m, 2, 10)
+    layers = [
+        Layer("lines", network.paths, [Style(theme.STREET)], Size(block_m / 9, 0.5, 2.5), key),
+        Layer("points", network.lonlat, styles, dot, key, classes, lit, f"junction:{city}:"),
+    ]
+    for areas in filter(None, (zones, result.area)):
+        layers.append(Layer("lines", areas.outlines, [Style(theme.SOFT_INK)], Size(0, 1.2, 1.2)))
+
+    focus = None
+    if spotlight.junction and spotlight.junction[0] == city:
+        centre = spotlight.junction[1]
+        near = neighbourhood(network, centre, result.settings.size)
+        rings = [Style(theme.INK), Style(theme.SOFT_INK)]
+        outer = np.minimum(near.street_ring - 1, 1)
+        layers.insert(
+            1, Layer("lines", near.streets, rings, Size(block_m / 5, 2, 4), classes=outer)
+        )
+        for style, width in ((Style(theme.INK), 17), (styles[classes[centre]], 11)):
+            layers.append(Layer("points", near.lonlat[:1], [style], Size(0, width, width)))
+        focus = bounds_of(near.lonlat)
+    elif lit is not None and lit.any():
+        focus = bounds_of(network.lonlat[lit])
+
+    note = "by transfer" if city >= result.reference_cities else ""
+    bounds = bounds_of(network.lonlat[result.measured.counted[rows]], trim=0.01)
+    view_place = place + (result.area.fingerprint if result.area else "")
+    title = result.city_names[city]
+    return Scene(title, view_place, bounds, layers, note, focus if spotlight.zoom else None)

@@ -1,0 +1,91 @@
+"""Colours, and the look that all charts share. The style sheet colours their text and grid."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+
+
+class Colour(NamedTuple):
+    """One colour for each theme."""
+
+    light: str
+    dark: str
+
+
+# Chosen to stay apart under red, green and blue blindness, on white and on near-black.
+CATEGORIES = (
+    "#2f6fde",
+    "#eda312",
+    "#d5351f",
+    "#12a183",
+    "#e88bc4",
+    "#66ccf2",
+    "#7a3a96",
+    "#d9dc4a",
+    "#7a5c45",
+    "#a5e3c4",
+    "#9d8bf5",
+    "#1d6070",
+)
+NEUTRAL = "#8b909a"
+STREET = Colour("#c3c8d1", "#3c424e")
+INK = Colour("#1b2030", "#f1f3f7")
+SOFT_INK = Colour("#6b7385", "#a3abbb")
+UNASSIGNED = Colour(NEUTRAL, NEUTRAL)
+NOT_COUNTED = Colour("#cfd3da", "#4b515e")
+GRID = "rgba(139,144,154,0.22)"
+SEQUENTIAL = ((0, "#eef2fb"), (0.5, "#93b1ec"), (1, "#1f4fae"))
+DIVERGING = ((0, "#b5541c"), (0.25, "#efb88a"), (0.5, "#f1f1f1"), (0.75, "#93b1ec"), (1, "#1f4fae"))
+
+
+def category(number: int) -> str:
+    """Return a category's colour. Past the list it is repeated, lighter and darker by turns."""
+    if number < 0:
+        return NEUTRAL
+    turn, index = divmod(number, len(CATEGORIES))
+    toward, share = (255 if turn % 2 else 0), (0.6 * turn / (turn + 0.6))
+    return "#" + "".join(
+        f"{round(c + (toward - c) * share):02x}" for c in hex_to_rgb(CATEGORIES[index])
+    )
+
+
+def plain(text: str, width: int = 0) -> str:
+    """Keep Plotly from reading text as tags or as a template; wrap it if given a ``width``."""
+    lines = (
+        textwrap.wrap(text, width, max_lines=3, placeholder="…", break_on_hyphens=False)
+        if width
+        else [text]
+    )
+    escaped = (html.escape(line, quote=False) for line in lines)
+    return "<br>".join(line.replace("%{", "%&#123;").replace("$", "&#36;") for line in escaped)
+
+
+def figure(traces: Sequence[Any], height: int, axes: bool = True, **layout: Any) -> go.Figure:
+    """Return a figure on a clear background. ``layout`` takes Plotly's magic underscores."""
+    axis = {"visible": axes, "fixedrange": True, "automargin": True, "zeroline": False}
+    axis_style = axis | {"gridcolor": GRID, "title": {"standoff": 6, "font": {"size": 11}}}
+    base = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 11, "color": SOFT_INK.light},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "hoverlabel": {"bgcolor": INK.light, "bordercolor": INK.light, "font": {"color": "#fff"}},
+        "hovermode": "closest",
+        "dragmode": False,
+        "showlegend": False,
+        "xaxis": axis_style,
+        "yaxis": axis_style,
+    }
+    return go.Figure(list(traces), go.Layout(base, **layout))
+
+
+def message(text: str) -> go.Figure:
+    """Return a sentence in place of a chart that has nothing to show."""
+    note = {"text": plain(text, 50), "showarrow": False, "xref": "paper", "yref": "paper"}
+    return figure([], height=64, axes=False, annotations=[note])

@@ -1,0 +1,1 @@
+"""One description per page. `registry` lists them."""

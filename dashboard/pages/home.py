@@ -1,0 +1,61 @@
+"""The home page: the five questions, beside a real answer to the first."""
+
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+
+from core.streets.analysis import StreetMotifs
+from core.streets.chain import City
+from core.streets.settings import StreetSettings
+from dashboard.components.map import map_area
+from dashboard.components.status import status
+from dashboard.figures.layers import bounds_of
+from dashboard.figures.street_maps import street_atlas
+from dashboard.pages.page import Page, Update
+from dashboard.pages.streets.selection import spotlight
+from dashboard.server.visit import Visit
+
+# Each analysis: its path, title and question, and whether it has a page.
+QUESTIONS = (
+    ("streets", "Street motifs", "Which kinds of junction recur, and where?", True),
+    ("events", "Event networks", "Do events follow each other, and how?", False),
+    ("transit", "Transit roles", "What part does each stop play?", False),
+    ("districts", "Districts", "Which districts do the streets make?", False),
+    ("networks", "Motif lab", "Which small patterns mark a network?", False),
+)
+
+
+def _layout(page: Page, visit: Visit) -> Any:
+    cards = []
+    for path, title, question, built in QUESTIONS:
+        content = [
+            html.Span(className=f"icon icon-{path}"),
+            html.Span([html.Strong(title), html.Span(question)]),
+            html.Span(className="icon icon-arrow") if built else html.Em("Planned"),
+        ]
+        href = visit.services.config.prefix + path
+        card = html.A(content, href=href) if built else html.Div(content)
+        cards.append(html.Li(card))
+    introduction = [
+        html.H1("See the patterns a city repeats"),
+        html.P("Open its files, move a slider, and watch the map.", className="lead"),
+        html.Ul(cards, className="questions"),
+    ]
+    stage = html.Section([map_area(1, status("result"))], className="stage")
+    return html.Main(
+        [html.Section(introduction, className="introduction"), stage], className="home"
+    )
+
+
+def _result(visit: Visit) -> Update:
+    source = visit.source("montevideo")
+    cities, cache = [City(source.name, source)], visit.services.cache
+    result = StreetMotifs(cities, StreetSettings(), cache=cache, progress=visit.progress)
+    atlas = street_atlas(result, spotlight(result, visit.query["select"]))
+    centre = bounds_of(result.networks[0].lonlat, trim=0.2)
+    scene = replace(atlas.scenes[0], note="street motifs", bounds=centre)
+    return Update(replace(atlas, scenes=[scene]))
+
+
+HOME = Page("", "Home", _layout, _result, defaults={"basemap": "none"})

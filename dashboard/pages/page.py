@@ -1,0 +1,142 @@
+"""What a page consists of. The shell, the routes and the browser's scripts do the rest."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from markupsafe import escape
+
+from core.errors import SettingError
+from core.io.source import Source
+from core.parameters import Settings
+from dashboard.figures.layers import Atlas
+from dashboard.figures.markup import render
+from dashboard.figures.svg_map import svg_map
+from dashboard.server.visit import Visit
+
+
+@dataclass(frozen=True)
+class Update:
+    """A view's answer.
+
+    Attributes
+    ----------
+    atlas
+        The maps and their legend.
+    html
+        Markup, or plain text, by element id. Quicker than Dash components for what changes with
+        every step of a slider.
+    props
+        Properties of Dash components, as (id, properties) pairs.
+    goto
+        Changes to the state in the URL.
+    """
+
+    atlas: Atlas | None = None
+    html: Mapping[str, str] = field(default_factory=dict)
+    props: Sequence[tuple[str | dict[str, str], Mapping[str, Any]]] = ()
+    goto: Mapping[str, str] = field(default_factory=dict)
+
+    def for_browser(self, have: Collection[str]) -> dict[str, Any]:
+        """Return plain data, without the geometry that the browser already has."""
+        html, scenes = dict(self.html), None
+        if self.atlas:
+            html["legend"] = render("legend.html", atlas=self.atlas)
+            html["data-credit"] = render("credits.html", atlas=self.atlas)
+            scenes = [scene.for_browser(have) for scene in self.atlas.scenes]
+        html_text = {name: str(escape(markup)) for name, markup in html.items()}
+        return {"scenes": scenes, "html": html_text, "props": self.props, "goto": self.goto}
+
+
+View = Callable[[Visit], Update]
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A tab's fixed layout, and the view that fills it while it is shown."""
+
+    name: str
+    title: str
+    layout: Callable[["Page", Visit], Sequence[Any]]
+    view: View
+
+
+@dataclass(frozen=True)
+class DataInput:
+    """A key of the URL that lists data sets of one ``kind``. ``read`` tries a new upload."""
+
+    kind: str
+    read: Callable[[Source, Visit], object]
+    samples: Sequence[str] = ()
+    most: int = 1
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file made from the state in the URL."""
+
+    title: str
+    make: Callable[[Visit], str]
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page.
+
+    Attributes
+    ----------
+    result
+        The view that fills the maps. It is asked for first, whenever the state changes.
+    defaults
+        The keys of the URL other than settings, with the values that links leave out.
+    resets
+        Keys that return to their default when certain others change, since they would then point
+        at something else.
+    """
+
+    path: str
+    title: str
+    layout: Callable[["Page", Visit], Any]
+    result: View
+    tabs: Sequence[Tab] = ()
+    settings: type[Settings] = Settings
+    inputs: Mapping[str, DataInput] = field(default_factory=dict)
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    resets: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    tables: Mapping[str, Download] = field(default_factory=dict)
+
+    @property
+    def downloads(self) -> dict[str, Download]:
+        """The map as it is shown, and the page's tables, by file name."""
+        return {"map.svg": Download("Map (SVG)", self._map_as_svg), **self.tables}
+
+    def _map_as_svg(self, visit: Visit) -> str:
+        atlas = self.result(visit).atlas
+        assert atlas is not None
+        return svg_map(atlas, visit.map_views)
+
+    def view(self, name: str) -> View:
+        """Return the result's view, or a tab's."""
+        views = {"result": self.result} | {tab.name: tab.view for tab in self.tabs}
+        if name not in views:
+            raise SettingError("This link names a tab that does not exist. Choose one above.")
+        return views[name]
+
+    @property
+    def default_state(self) -> dict[str, str]:
+        """Every key of the URL, with its default as a link would spell it."""
+        parameters = self.settings.parameters()
+        state = {name: each.spell(each.default) for name, each in parameters.items()}
+        state |= {"basemap": "osm", "select": ""} | dict.fromkeys(self.inputs, "")
+        return state | ({"tab": self.tabs[0].name} if self.tabs else {}) | dict(self.defaults)
+
+    def opening_state(self, visit: Visit) -> dict[str, str]:
+        """Return the keys that a bare address gains: the files that the server was started with."""
+        if visit.query or not visit.served_files or not self.inputs:
+            return {}
+        name, main_input = next(iter(self.inputs.items()))
+        return {name: ",".join(list(visit.served_files)[: main_input.most])}
+
+    def with_defaults(self, visit: Visit) -> Visit:
+        """Fill in what the URL leaves out."""
+        return replace(visit, query=self.default_state | dict(visit.query))

@@ -1,0 +1,6 @@
+"""Every page, by its path."""
+
+from dashboard.pages.home import HOME
+from dashboard.pages.streets.page import STREETS
+
+PAGES = {page.path: page for page in (HOME, STREETS)}

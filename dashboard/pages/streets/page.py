@@ -1,0 +1,85 @@
+"""The page's controls, its maps and its downloads."""
+
+from functools import partial
+from typing import Any
+
+from core.io.export import to_csv
+from core.samples import SAMPLES
+from core.streets.settings import StreetSettings
+from dashboard.components.controls import data_input, setting
+from dashboard.components.shell import analysis_layout
+from dashboard.figures.markup import render
+from dashboard.figures.street_cards import junction_card
+from dashboard.figures.street_maps import street_atlas
+from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.pages.streets.selection import spotlight
+from dashboard.pages.streets.study import (
+    MOST_CITIES,
+    MOST_TRANSFERRED,
+    polygons,
+    streets_of,
+    study,
+    zones_of,
+)
+from dashboard.pages.streets.tabs import TABS
+from dashboard.server.visit import Visit
+
+
+def _layout(page: Page, visit: Visit) -> Any:
+    control, data = partial(setting, page, visit), partial(data_input, page, visit)
+    formats = "OpenStreetMap, GraphML or GIS lines. You can also drop a file on the page."
+    transfer = "These get the motifs of the cities above, and have no say in them."
+    area = "Only junctions inside these polygons are counted."
+    return analysis_layout(
+        page,
+        visit,
+        data=[data("cities", "Cities", formats, upload="Upload streets")],
+        main=[
+            control("alpha", dead="below threshold 0.5"),
+            control("threshold", dead="above alpha 2"),
+            control("size"),
+            control("min_share"),
+        ],
+        more=[
+            *map(control, ("merge", "geometry", "network", "scaling", "edges")),
+            data("area", "Study area", area, upload="Upload an area"),
+            data("transfer", "Label by transfer", transfer),
+            control("seed"),
+        ],
+        maps=MOST_CITIES + MOST_TRANSFERRED,
+    )
+
+
+def _result(visit: Visit) -> Update:
+    result, zones = study(visit), polygons(visit, "zones")
+    selected = spotlight(result, visit.query["select"], zones)
+    markup = {
+        "findings": result.findings,
+        "notes": render("notes.html", notes=result.notes),
+        "detail": junction_card(result, *selected.junction) if selected.junction else "",
+    }
+    return Update(street_atlas(result, selected, zones), markup)
+
+
+STREETS = Page(
+    path="streets",
+    title="Street motifs",
+    layout=_layout,
+    result=_result,
+    tabs=TABS,
+    settings=StreetSettings,
+    inputs={
+        "cities": DataInput("streets", streets_of, list(SAMPLES), MOST_CITIES),
+        "transfer": DataInput("streets", streets_of, list(SAMPLES), MOST_TRANSFERRED),
+        "zones": DataInput("zones", zones_of),
+        "area": DataInput("zones", zones_of),
+    },
+    defaults={"cities": "montevideo,gothenburg,astana", "city": "", "pair": "hd,cr"},
+    resets={
+        "select": ("cities", "transfer", "network", "merge", "zones"),
+        "city": ("cities", "transfer"),
+    },
+    tables={
+        "junctions.csv": Download("Junctions (CSV)", lambda visit: to_csv(study(visit).junctions)),
+    },
+)

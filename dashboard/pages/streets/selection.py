@@ -1,0 +1,67 @@
+"""What ``select`` in the URL lights up. One that no longer fits the result selects nothing."""
+
+import numpy as np
+
+from core.arrays import Flags
+from core.io.zones import Zones
+from core.streets.analysis import StreetMotifs
+from core.streets.features import FEATURES
+from core.streets.spatial import patches
+from dashboard.figures.street_maps import Spotlight
+
+
+def spotlight(result: StreetMotifs, select: str, zones: Zones | None = None) -> Spotlight:
+    """Read a selection such as "motif:2", "patch:0:815" or "junction:1:42"."""
+    measured, labels = result.measured, result.labels
+    motifs = {str(motif.colour): index for index, motif in enumerate(result.motifs)}
+    match select.split(":"):
+        case ["motif", "edge"]:
+            return Spotlight(~measured.counted)
+        case ["motif", "none"]:
+            return Spotlight(measured.counted & (labels < 0))
+        case ["motif", colour] if colour in motifs:
+            return Spotlight(labels == motifs[colour])
+        case ["border", one, other] if one in motifs and other in motifs:
+            return Spotlight(_bordering(result, motifs[one], motifs[other]))
+        case ["values", x, a, y, b] if x in FEATURES and y in FEATURES:
+            return Spotlight(measured.counted & _having(result, x, a) & _having(result, y, b))
+        case ["zone", number] if zones and _is_below(number, len(zones.names)):
+            zone, junction = result.zone_members(zones)
+            lit = np.zeros(len(labels), bool)
+            lit[junction[zone == int(number)]] = True
+            return Spotlight(lit, zoom=True)
+        case ["junction" | "example" | "patch" as kind, city, number] if _is_below(
+            city, len(result.cities)
+        ) and _is_below(number, len(result.networks[int(city)])):
+            if kind == "patch":
+                return Spotlight(_patch(result, int(city), int(number)), zoom=True)
+            return Spotlight(junction=(int(city), int(number)), zoom=kind == "example")
+    return Spotlight()
+
+
+def _is_below(text: str, limit: int) -> bool:
+    return text.isdecimal() and len(text) < 12 and int(text) < limit
+
+
+def _having(result: StreetMotifs, feature: str, text: str) -> Flags:
+    values = result.measured.features[:, list(FEATURES).index(feature)]
+    try:
+        return np.isclose(values, float(text))
+    except ValueError:
+        return np.zeros(len(values), bool)
+
+
+def _bordering(result: StreetMotifs, one: int, other: int) -> Flags:
+    lit = np.zeros(len(result.labels), bool)
+    for city, network in enumerate(result.networks):
+        links = network.graph.links + result.measured.starts[city]
+        is_border = (np.sort(result.labels[links], axis=1) == sorted((one, other))).all(axis=1)
+        lit[links[is_border]] = True
+    return lit
+
+
+def _patch(result: StreetMotifs, city: int, junction: int) -> Flags:
+    patch = patches(result.networks[city], result.city_labels(city))[0]
+    lit = np.zeros(len(result.labels), bool)
+    lit[result.measured.of(city)] = (patch == patch[junction]) & (patch >= 0)
+    return lit

@@ -1,0 +1,55 @@
+"""From the state in the URL to an analysis."""
+
+from core.errors import SettingError
+from core.graph.street_network import StreetNetwork
+from core.io.source import Source
+from core.io.streets import cached_streets
+from core.io.zones import Zones, read_zones
+from core.steps import remember
+from core.streets.analysis import StreetMotifs
+from core.streets.chain import City
+from core.streets.settings import StreetSettings
+from dashboard.server.visit import Visit
+
+MOST_CITIES, MOST_TRANSFERRED = 6, 3
+
+
+def study(visit: Visit) -> StreetMotifs:
+    """Return the analysis that the URL describes. Its steps run when a view needs them."""
+    settings = StreetSettings.parse(visit.query)
+    cities = _cities(visit, "cities", MOST_CITIES)
+    transferred = _cities(visit, "transfer", MOST_TRANSFERRED)
+    area = polygons(visit, "area")
+    return StreetMotifs(cities, settings, transferred, area, visit.services.cache, visit.progress)
+
+
+def _cities(visit: Visit, name: str, most: int) -> list[City]:
+    if len(ids := visit.ids(name)) > most:
+        raise SettingError(f"The page takes at most {most} cities. The command line takes more.")
+    return [City(source.name, source) for source in map(visit.source, ids)]
+
+
+def polygons(visit: Visit, name: str) -> Zones | None:
+    """Return the zones that one key of the URL names, if any."""
+    return next((zones_of(visit.source(each), visit) for each in visit.ids(name)), None)
+
+
+def zones_of(source: Source, visit: Visit) -> Zones:
+    """Read polygons, through the cache."""
+    return remember(
+        visit.services.cache,
+        f"{source.fingerprint}/zones",
+        lambda: read_zones(source),
+        lambda: visit.progress(f"Reading {source.name}", slow=True),
+    )
+
+
+def streets_of(source: Source, visit: Visit) -> StreetNetwork:
+    """Read streets, through the cache."""
+    network = StreetSettings.parse(visit.query).network
+    return cached_streets(source, network, visit.services.cache, visit.progress)
+
+
+def scope(visit: Visit, result: StreetMotifs) -> int | None:
+    """Return the city that the charts are limited to, or None for all."""
+    return {str(city): city for city in range(len(result.cities))}.get(visit.query["city"])

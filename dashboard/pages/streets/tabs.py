@@ -1,0 +1,209 @@
+"""The five tabs: what each holds, and the view that fills it."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from core.streets.analysis import StreetMotifs
+from dashboard.components.charts import (
+    Props,
+    chart,
+    number_column,
+    section,
+    show_chart,
+    show_table,
+    table,
+    text_column,
+)
+from dashboard.components.controls import data_input, setting
+from dashboard.figures import street_charts, street_diagnostics
+from dashboard.figures.markup import render
+from dashboard.figures.street_cards import motif_cards
+from dashboard.pages.page import Page, Tab, Update
+from dashboard.pages.streets.study import polygons, scope, study
+from dashboard.server.visit import Visit
+
+LISTED_PATCHES = 100
+
+
+def _city_chips(name: str, visit: Visit, result: StreetMotifs) -> dict[str, Any]:
+    """Offer to limit a tab to one city."""
+    chips = [("", "All cities"), *enumerate(result.city_names)] if len(result.cities) > 1 else []
+    return {name: render("chips.html", key="city", chips=chips)}
+
+
+def _motifs_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        html.Div(id="motif-cities"),
+        section(
+            "Coincidence network",
+            "A dot is a kind of junction, linked to kinds like it. The clusters are the motifs. "
+            "One city's own clusters take the colour of the motif they match.",
+            chart("network"),
+        ),
+        html.Div(id="cards"),
+    ]
+
+
+def _motifs(visit: Visit) -> Update:
+    result = study(visit)
+    city = scope(visit, result)
+    network = street_charts.coincidence_network(result, city, visit.query["select"])
+    markup = {"cards": motif_cards(result, city), **_city_chips("motif-cities", visit, result)}
+    return Update(html=markup, props=[show_chart("network", network)])
+
+
+def _cities_layout(page: Page, visit: Visit) -> list[Any]:
+    zones_help = "Polygons as GeoJSON, GeoPackage, GeoParquet or a zipped Shapefile."
+    return [
+        section("Motif mix", "Each motif's share of each city's junctions.", chart("mix")),
+        section(
+            "Cities compared",
+            "How much of their mix two cities have in common. 100% is the same mix.",
+            chart("overlap"),
+        ),
+        section(
+            "Mix by zone",
+            "Bring districts, wards or any other areas. Select a row to find it on the map.",
+            data_input(page, visit, "zones", "Zones", zones_help, upload="Upload zones"),
+            html.P(id="zone-note", className="help"),
+            table("zones"),
+        ),
+    ]
+
+
+def _cities(visit: Visit) -> Update:
+    result = study(visit)
+    rows, columns, note = pd.DataFrame(), [], ""
+    if zones := polygons(visit, "zones"):
+        mix = result.zone_mix(zones).reset_index()
+        shares = {f"share{index}": name for index, name in enumerate(mix.columns[2:])}
+        rows = mix.set_axis(["zone", "junctions", *shares], axis=1)
+        rows = rows.assign(action=[f"select=zone:{i}" for i in rows.index]).query("junctions > 0")
+        columns = [
+            text_column("zone", "Zone", width=110, pinned="left"),
+            number_column("junctions", "Junctions"),
+            *(number_column(field, name, ".0%", width=120) for field, name in shares.items()),
+        ]
+        if empty := len(mix) - len(rows):
+            note = f"{empty:,} of the {len(mix):,} zones hold no counted junction of these cities."
+    props = [
+        show_chart("mix", street_charts.city_mix(result)),
+        show_chart("overlap", street_charts.city_overlap(result)),
+        show_table("zones", rows, columns),
+    ]
+    return Update(html={"zone-note": note}, props=props)
+
+
+def _patches_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        html.Div(id="patch-cities"),
+        section(
+            "Largest patches",
+            "Connected areas of one motif. Select a row to find it on the map.",
+            table("patches"),
+        ),
+        section(
+            "What borders what",
+            "How often a street joins two motifs, as a multiple of chance: blue above 1, brown "
+            "below. Click a cell to see where.",
+            chart("adjacency"),
+        ),
+    ]
+
+
+def _patches(visit: Visit) -> Update:
+    result = study(visit)
+    city, patches = scope(visit, result), result.patches
+    if city is not None:
+        patches = patches[patches["city"] == result.city_names[city]]
+    rows = patches.head(LISTED_PATCHES)
+    places = zip(rows["city"].map(result.city_names.index), rows["first_junction"], strict=True)
+    rows = rows.assign(
+        action=[f"select=patch:{c}:{j}" for c, j in places], km=rows["length_m"] / 1e3
+    )
+    columns = [
+        text_column("motif", "Motif", flex=3),
+        text_column("city", "City", flex=2),
+        number_column("junctions", "Junctions", width=78),
+        number_column("km", "km", ",.1f", width=54),
+    ]
+    props = [
+        show_table("patches", rows, columns),
+        show_chart("adjacency", street_charts.adjacency(result, city)),
+    ]
+    return Update(html=_city_chips("patch-cities", visit, result), props=props)
+
+
+def _stability_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Number of motifs",
+            "Where neighbouring cells agree, the result is stable. Click a cell to set both "
+            "sliders. Nothing is linked in the blank corner, where T is above twice alpha.",
+            chart("motifs-by-setting"),
+        ),
+        section(
+            "Junctions left unassigned",
+            "The share that belongs to no motif. Lighter is more complete.",
+            chart("unassigned-by-setting"),
+        ),
+    ]
+
+
+def _stability(visit: Visit) -> Update:
+    result = study(visit)
+    charts = {name: street_charts.stability(result, name) for name in ("motifs", "unassigned")}
+    return Update(props=[show_chart(f"{name}-by-setting", each) for name, each in charts.items()])
+
+
+def _research_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Motif similarity",
+            "The thicker a link, the more two motifs' feature histograms coincide.",
+            chart("similarity"),
+            setting(page, visit, "merge_similar"),
+        ),
+        section(
+            "Feature pairs",
+            "Pearson's r for each two features. Click a cell to plot that pair.",
+            html.Div(id="pair-cities"),
+            chart("correlations"),
+            chart("scatter"),
+        ),
+        section(
+            "Feature influence",
+            "A dot is the coincidence network made from one of the 31 subsets of the five "
+            "features; larger dots use more. Subsets that give alike networks form a group.",
+            chart("influence"),
+            html.P("The share of each group's subsets that use each feature:", className="help"),
+            chart("feature-use"),
+        ),
+    ]
+
+
+def _research(visit: Visit) -> Update:
+    result = study(visit)
+    city, used = scope(visit, result), [binning.feature for binning in result.binnings]
+    x, _, y = visit.query["pair"].partition(",")
+    if x not in used or y not in used:
+        x, y = "hd", "cr"
+    props: list[Props] = [
+        show_chart("influence", street_diagnostics.influence_network(result)),
+        show_chart("feature-use", street_diagnostics.feature_use(result)),
+        show_chart("similarity", street_diagnostics.motif_similarity(result)),
+        show_chart("correlations", street_diagnostics.correlations(result, city)),
+        show_chart("scatter", street_diagnostics.feature_scatter(result, city, x, y)),
+    ]
+    return Update(html=_city_chips("pair-cities", visit, result), props=props)
+
+
+TABS = (
+    Tab("motifs", "Motifs", _motifs_layout, _motifs),
+    Tab("cities", "Cities", _cities_layout, _cities),
+    Tab("patches", "Patches", _patches_layout, _patches),
+    Tab("stability", "Stability", _stability_layout, _stability),
+    Tab("research", "Research", _research_layout, _research),
+)

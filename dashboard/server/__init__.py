@@ -1,0 +1,1 @@
+"""What runs behind the pages: the data store, the cache, jobs and routes."""

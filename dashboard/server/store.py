@@ -1,0 +1,149 @@
+"""Uploaded data sets. Each is a folder with the file as it was sent, and a record about it."""
+
+import hashlib
+import json
+import re
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any
+
+from filelock import FileLock
+
+from core.errors import InputError
+from core.io.formats import checked_suffix, stem_of
+from core.io.source import Source, file_source
+
+FORMAT = 1
+MAX_UPLOAD_BYTES = 10**9
+ABANDONED_AFTER_S = 24 * 3600
+
+
+class Unavailable(InputError):
+    """One answer for missing and for private, so that an id tells a stranger nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "A data set in this link is private or has been deleted. Ask its owner to press Share, "
+            "or choose other data."
+        )
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The record. ``kind`` stays empty until the file has been read without error."""
+
+    id: str
+    name: str
+    suffix: str
+    sha256: str
+    owner: str
+    created: float
+    kind: str = ""
+    shared: bool = False
+    options: dict[str, str] = field(default_factory=dict)
+    format: int = FORMAT
+
+
+class Store:
+    """A ``viewer`` is a hash of a browser's secret cookie."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def add(self, file_name: str, stream: IO[bytes], size: int, viewer: str) -> Dataset:
+        """Stream a file to disk. If that fails, nothing is left behind."""
+        file_name = PureWindowsPath(file_name).name
+        suffix = checked_suffix(file_name)
+        if suffix == ".shp":
+            raise InputError("A Shapefile is several files. Put them all in one .zip.")
+        if size > MAX_UPLOAD_BYTES:
+            raise InputError(f"It is larger than the limit of {MAX_UPLOAD_BYTES / 1e9:g} GB.")
+        self._sweep()
+        folder = self.folder / secrets.token_hex(12)
+        folder.mkdir()
+        try:
+            digest = hashlib.sha256()
+            with (folder / f"data{suffix}").open("wb") as out:
+                while block := stream.read(min(1 << 20, size - out.tell())):
+                    digest.update(block)
+                    out.write(block)
+                if out.tell() < size:
+                    raise InputError("The upload was interrupted. Try again.")
+            name = stem_of(file_name)[:80] or "Untitled"
+            dataset = Dataset(folder.name, name, suffix, digest.hexdigest(), viewer, time.time())
+            return self._save(dataset)
+        except BaseException:
+            shutil.rmtree(folder)
+            raise
+
+    def get(self, dataset_id: str, viewer: str) -> Dataset:
+        """Return a data set that the viewer owns, or that its owner has shared."""
+        dataset = self._load(dataset_id)
+        if dataset.owner != viewer and not dataset.shared:
+            raise Unavailable
+        return dataset
+
+    def own(self, dataset_id: str, viewer: str) -> Dataset:
+        """Return a data set that the viewer owns."""
+        if (dataset := self._load(dataset_id)).owner != viewer:
+            raise Unavailable
+        return dataset
+
+    def owned_by(self, viewer: str) -> list[Dataset]:
+        """Return the viewer's readable data sets, oldest first."""
+        datasets = []
+        for folder in self.folder.iterdir():
+            with suppress(InputError):
+                datasets.append(self.own(folder.name, viewer))
+        return sorted((each for each in datasets if each.kind), key=lambda each: each.created)
+
+    def source(self, dataset: Dataset) -> Source:
+        """Describe the stored file to the readers."""
+        path = self.folder / dataset.id / f"data{dataset.suffix}"
+        return file_source(path, dataset.name, dataset.sha256, dataset.options)
+
+    def change(self, dataset_id: str, viewer: str, **changes: Any) -> Dataset:
+        """Change the record of a data set that the viewer owns."""
+        with self._locked():
+            return self._save(replace(self.own(dataset_id, viewer), **changes))
+
+    def delete(self, dataset_id: str, viewer: str) -> Dataset:
+        """Delete a data set that the viewer owns."""
+        with self._locked():
+            dataset = self.own(dataset_id, viewer)
+            (self.folder / dataset.id / "dataset.json").unlink()
+            shutil.rmtree(self.folder / dataset.id)
+        return dataset
+
+    def _locked(self) -> FileLock:
+        return FileLock(self.folder.with_suffix(".lock"))
+
+    def _load(self, dataset_id: str) -> Dataset:
+        if not re.fullmatch("[0-9a-f]{24}", dataset_id):
+            raise Unavailable
+        try:
+            record = json.loads((self.folder / dataset_id / "dataset.json").read_bytes())
+        except FileNotFoundError:
+            raise Unavailable from None
+        if record["format"] > FORMAT:
+            raise InputError("A data set was stored by a newer City Patterns. Upgrade to open it.")
+        return Dataset(**record)
+
+    def _save(self, dataset: Dataset) -> Dataset:
+        draft = self.folder / dataset.id / "dataset.new"
+        draft.write_text(json.dumps(asdict(dataset)))
+        draft.replace(draft.with_suffix(".json"))
+        return dataset
+
+    def _sweep(self) -> None:
+        """Remove uploads that were never finished, as when a worker died or a tab was closed."""
+        for folder in self.folder.glob("[0-9a-f]" * 24):
+            with suppress(FileNotFoundError, InputError):
+                if time.time() - folder.stat().st_mtime < ABANDONED_AFTER_S:
+                    continue
+                if not (folder / "dataset.json").exists() or not self._load(folder.name).kind:
+                    shutil.rmtree(folder)

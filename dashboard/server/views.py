@@ -1,0 +1,99 @@
+"""Answering a page's request for a view: at once if that is quick, and otherwise as a job."""
+
+import logging
+import time
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from plotly.io.json import to_json_plotly
+
+from core.errors import AmbiguousInput, CityPatternsError
+from core.steps import Progress
+from dashboard.config import Config
+from dashboard.pages.library import LIBRARY_VIEWS
+from dashboard.pages.registry import PAGES
+from dashboard.server.jobs import JobDied, Running
+from dashboard.server.services import services_for
+from dashboard.server.visit import Visit
+
+QUICK_S = 1.0
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    """``place`` names the part of the tab that asks; ``have`` the geometry that it holds."""
+
+    viewer: str
+    page: str
+    view: str
+    place: str = ""
+    query: dict[str, str] = field(default_factory=dict)
+    have: tuple[str, ...] = ()
+
+    @property
+    def job_place(self) -> str:
+        """Where this request's job runs. No browser can name another's."""
+        return f"{self.viewer}/{self.place}"
+
+
+class _NotQuick(BaseException):
+    """Unwinds a view that should be a job. No handler of ordinary errors may catch it."""
+
+
+def answer(config: Config, request: Request) -> bytes:
+    """Return the view, or its job's progress. The browser asks again until it has the view."""
+    jobs = services_for(config).jobs
+    task = repr((request.page, request.view, sorted(request.query.items())))
+    try:
+        state = jobs.follow(request.job_place, task)
+    except JobDied:
+        return _error("The work stopped, perhaps for lack of memory. Try again, or use less data.")
+    if state is None:
+        deadline = time.monotonic() + QUICK_S
+
+        def only_if_quick(stage: str, done: float | None = None, *, slow: bool = False) -> None:
+            if slow or time.monotonic() > deadline:
+                raise _NotQuick(stage)
+
+        try:
+            return _work(config, request, only_if_quick)
+        except _NotQuick as stage:
+            state = jobs.start(request.job_place, task, partial(_work, config, request), str(stage))
+    return _json(status="running", **vars(state)) if isinstance(state, Running) else state
+
+
+def _work(config: Config, request: Request, progress: Progress) -> bytes:
+    page = PAGES[request.page]
+    visit = page.with_defaults(Visit(services_for(config), request.viewer, request.query, progress))
+    try:
+        if request.view in LIBRARY_VIEWS:
+            update = LIBRARY_VIEWS[request.view](page, visit)
+        else:
+            update = page.view(request.view)(visit)
+        return _json(status="done", **update.for_browser(request.have))
+    except AmbiguousInput as error:
+        return _error(str(error), option=error.option, choices=error.choices)
+    except CityPatternsError as error:
+        return _error(str(error))
+    except Exception:
+        log.exception("The view %r of the page %r failed", request.view, request.page)
+        return _error("Something went wrong on the server. Its log has the details.")
+
+
+def _error(message: str, **details: Any) -> bytes:
+    return _json(status="error", message=message, **details)
+
+
+def _json(**content: Any) -> bytes:
+    return str(to_json_plotly(content)).encode()
+
+
+def warm_up(config: Config) -> None:
+    """Work out what each page opens on, which also compiles or loads the kernels."""
+    # Files named at start-up can be large or bad, so they wait for a page that can say so.
+    visit = Visit(services_for(replace(config, files=())), "", {})
+    for page in PAGES.values():
+        for view in (page.result, *(tab.view for tab in page.tabs)):
+            view(page.with_defaults(visit))

@@ -1,0 +1,57 @@
+"""What a view is given: who asks, the state in their URL, and the data open to them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from core.io.source import Source, find_source
+from core.samples import SAMPLES, Sample
+from core.steps import Progress, quiet
+from dashboard.figures.layers import Bounds
+from dashboard.server.services import Services
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request by one browser."""
+
+    services: Services
+    viewer: str
+    query: Mapping[str, str]
+    progress: Progress = quiet
+
+    def ids(self, name: str) -> list[str]:
+        """Return the data set ids that one key of the URL lists."""
+        return list(dict.fromkeys(filter(None, self.query.get(name, "").split(","))))
+
+    @property
+    def served_files(self) -> dict[str, Source]:
+        """The files named when the server started, by id."""
+        return {f"file-{each.sha256[:16]}": each for each in self.services.config.files}
+
+    @property
+    def map_views(self) -> dict[int, Bounds]:
+        """The bounds of each map that the user has moved, by its index."""
+        views = {}
+        for name, text in self.query.items():
+            with suppress(ValueError):
+                if name.startswith("view"):
+                    west, south, east, north = map(float, text.split(","))
+                    if -720 < west < east < 720 and -90 < south < north < 90:
+                        views[int(name.removeprefix("view"))] = west, south, east, north
+        return views
+
+    def source(self, dataset_id: str) -> Source:
+        """Look up an id. It is never taken for a path."""
+        if dataset_id in SAMPLES:
+            return _sample_source(SAMPLES[dataset_id])
+        if dataset_id in self.served_files:
+            return self.served_files[dataset_id]
+        store = self.services.store
+        return store.source(store.get(dataset_id, self.viewer))
+
+
+@cache
+def _sample_source(sample: Sample) -> Source:
+    return find_source(sample.path)
