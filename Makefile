@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench lock
+.PHONY: run test check bench docs lock
 
 run: .venv/.installed
 	$(BIN)/citypatterns serve $(ARGS)
@@ -19,6 +19,9 @@ check: .venv/.installed
 bench: .venv/.installed
 	scripts/ensure-chromium
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/.installed
+	$(BIN)/python scripts/settings_tables.py
 
 lock: .venv/.installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \

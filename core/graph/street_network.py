@@ -64,11 +64,12 @@ class StreetNetwork:
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
-    def to_geodataframe(self) -> gpd.GeoDataFrame:
-        """Return the streets as lines, with their junction numbers, name and length."""
-        start, end = self.ends.T
-        columns = {"start": start, "end": end, "name": self.names, "length_m": self.lengths_m}
-        return gpd.GeoDataFrame(columns, geometry=self.paths.to_lines(), crs=4326)
+    def to_geodataframe(self, rows: slice = slice(None)) -> gpd.GeoDataFrame:
+        """Return streets as lines, with their junction numbers, name and length."""
+        start, end = self.ends[rows].T
+        columns = {"name": self.names[rows], "length_m": self.lengths_m[rows]}
+        lines = self.paths.take(np.arange(*rows.indices(len(self.ends)))).to_lines()
+        return gpd.GeoDataFrame({"start": start, "end": end, **columns}, geometry=lines, crs=4326)
 
     def to_networkx(self) -> nx.Graph:
         """Return the junction graph, with ``x`` and ``y`` on nodes and ``length`` on links."""

@@ -1,5 +1,6 @@
 """Street networks from graphs, which are used as they are: every node is a junction."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -43,13 +44,20 @@ def network_from_graph(graph: nx.Graph, options: Mapping[str, str]) -> StreetNet
     paths = _courses(links, lonlat[ends], crs, options)
 
     # A two-way street is two links of one length between the same junctions.
-    names = pd.Categorical(column(links, "name"))
+    names = pd.Categorical(column(links, "name").map(_joined))
     by_name = np.argsort(-names.codes, kind="stable")
     identity = np.column_stack([ends, paths.lengths_m().round(2)])
     streets = by_name[distinct_rows(identity[by_name])[0]]
     ends = ends[streets]
     cut = _lost_streets(nodes, ends, order)
     return StreetNetwork(lonlat, ids, cut, ends, paths.take(streets), names[streets])
+
+
+def _joined(name: str) -> str:
+    """OSMnx saves a street with several names as the text of a Python list."""
+    if name.startswith("[") and (parts := re.findall(r"""(['"])(.*?)\1[,\]]""", name)):
+        return " / ".join(sorted(part for _, part in parts))
+    return name
 
 
 def _positions(nodes: pd.DataFrame) -> tuple[Floats, str]:
@@ -77,7 +85,8 @@ def _courses(links: pd.DataFrame, tips: Floats, crs: Any, options: Mapping[str, 
     """Return each link's geometry, turned to start at its first junction, or a straight line."""
     lines = np.asarray(shapely.linestrings(tips))
     if "geometry" in links:
-        drawn = np.array(links["geometry"].where(links["geometry"].notna(), None), object)
+        drawn = np.array(links["geometry"], object)
+        drawn[pd.isna(drawn)] = None
         is_text = np.array([isinstance(each, str) for each in drawn])
         drawn[is_text] = shapely.from_wkt(drawn[is_text], on_invalid="ignore")
         rows = np.flatnonzero(shapely.get_num_points(drawn) >= 2)

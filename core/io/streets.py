@@ -38,8 +38,8 @@ def read_streets(data: StreetData, network: str = "drive", **options: str | None
 
     Examples
     --------
-    >>> len(read_streets("astana"))
-    4398
+    >>> len(read_streets("gothenburg"))
+    6300
     """
     given = given_options(options)
     if isinstance(data, gpd.GeoDataFrame):

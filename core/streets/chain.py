@@ -172,8 +172,8 @@ class MotifChain(Analysis[StreetSettings]):
         counts, motif = self.reference[1], self.motif_of_kind[: self.kinds.reference]
         sums = naming.sum_by(motif, motif.max() + 1, np.vstack([counts, self._traits_of_kind.T]))
         sizes = sums[:, 0].astype(int).tolist()
-        settings = self.settings
-        names = naming.name_motifs(sums[:, 1:] / sums[:, :1], settings.size, settings.geometry)
+        means = sums[:, 1:] / sums[:, :1]
+        names = naming.name_motifs(means, sizes, self.settings.size, self.settings.geometry)
         return [
             Motif(name, colour, size, float(size / counts.sum()))
             for name, colour, size in zip(names, self._colours(names), sizes, strict=True)

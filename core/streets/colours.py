@@ -39,6 +39,7 @@ def colours_by_overlap(overlap: Ints, default_colours: Sequence[int]) -> list[in
 
 
 def _completed(chosen: dict[int, int], motifs: int, reserved: Sequence[int]) -> list[int]:
-    taken = {*chosen.values(), *reserved}
+    # No other motif borrows the two colours that people remember.
+    taken = {*chosen.values(), *reserved, *map(CUSTOMARY.index, ("four-way grid", "dead end"))}
     free = (colour for colour in count() if colour not in taken)
     return [chosen[motif] if motif in chosen else next(free) for motif in range(motifs)]

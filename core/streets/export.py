@@ -1,5 +1,6 @@
 """A street motif result as files."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from core.io.export import write_results
+from core.io.export import in_blocks, write_results
 from core.io.source import Source
 from core.io.zones import Zones
 from core.streets.analysis import StreetMotifs
@@ -24,13 +25,17 @@ def write_street_motifs(result: StreetMotifs, folder: Path, zones: Zones | None 
         "patches": result.patches,
         "adjacency": _adjacency(result),
     }
-    named = zip(result.city_names, result.networks, strict=True)
-    lines = pd.concat([network.to_geodataframe().assign(city=name) for name, network in named])
-    junctions = result.junctions.astype({"city": "str", "motif": "str", "id": "str"})
-    layers = {"junctions": junctions, "streets": lines.astype({"name": "str"})}
+    layers: dict[str, Iterable[gpd.GeoDataFrame]] = {
+        "junctions": [result.junctions.astype({"city": "str", "motif": "str", "id": "str"})],
+        "streets": (
+            network.to_geodataframe(rows).astype({"name": "str"}).assign(city=name)
+            for name, network in zip(result.city_names, result.networks, strict=True)
+            for rows in in_blocks(len(network.ends))
+        ),
+    }
     if zones:
         tables["zones"] = result.zone_mix(zones).reset_index()
-        layers["zones"] = gpd.GeoDataFrame(tables["zones"], geometry=zones.shapes, crs=4326)
+        layers["zones"] = [gpd.GeoDataFrame(tables["zones"], geometry=zones.shapes, crs=4326)]
     summary = {
         "analysis": "streets",
         "findings": result.findings,

@@ -77,6 +77,7 @@ _ONWARD = _graded(
     "near a four-way",
     "among four-ways",
 )
+_ONWARD_COMPARED = _compared("onward", 1.05, "fewer streets onward", "more streets onward")
 _WIDER = (
     _compared("hn", 1.1, "sparser surroundings", "denser surroundings"),
     _compared("cr", 1.03, "fewer loops", "more loops"),
@@ -88,22 +89,24 @@ _GEOMETRY = (
 )
 
 
-def name_motifs(means: Floats, size: int, geometry: bool) -> list[str]:
-    """Return a different name for each row of mean `TRAITS`.
+def name_motifs(means: Floats, junctions: Sequence[int], size: int, geometry: bool) -> list[str]:
+    """Return a different name for each row of mean `TRAITS`, given from the largest motif down.
 
     Motifs that share a name each gain a phrase that tells them apart, by a feature that the
-    analysis used. Numbers are the last resort.
+    analysis used. One that dwarfs its namesakes needs none. Numbers are the last resort.
     """
     traits = [dict(zip(TRAITS, row, strict=True)) for row in means.tolist()]
     names = [base_name(each) for each in traits]
     phrases = (_ONWARD, *_WIDER) if size == 2 else (*_WIDER, _ONWARD)
-    for phrase in (_GEOMETRY if geometry else ()) + phrases:
+    for phrase in (*(_GEOMETRY if geometry else ()), *phrases, _ONWARD_COMPARED):
         rivals_by_name = defaultdict(list)
         for index, name in enumerate(names):
             rivals_by_name[name].append(index)
         for name, rivals in rivals_by_name.items():
             words = phrase([traits[index] for index in rivals])
             if len(set(words)) > 1 and name.count(",") < 2:
+                if junctions[rivals[0]] >= 4 * junctions[rivals[1]]:
+                    words[0] = ""
                 for index, word in zip(rivals, words, strict=True):
                     names[index] = f"{name}, {word}" if word else name
     return numbered(names)

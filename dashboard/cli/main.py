@@ -1,5 +1,6 @@
 """The entry point."""
 
+import sys
 from typing import Any
 
 import click
@@ -24,3 +25,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="citypatterns")
 def main() -> None:
     """Find the patterns that a city repeats."""
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]

@@ -1,6 +1,7 @@
 """Charts and tables for tabs, and the updates that fill them."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import dash_ag_grid as dag
@@ -8,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import dcc, html
 
+from dashboard.figures.layers import Style
 from dashboard.figures.theme import figure
 
 Props = tuple[dict[str, str], dict[str, Any]]
@@ -24,15 +26,14 @@ def chart(name: str) -> Any:
     return dcc.Graph(
         id={"chart": name},
         figure=blank,
-        responsive=True,
-        config={"displayModeBar": False, "showTips": False},
-        style={"height": 200},
+        config={"displayModeBar": False, "showTips": False, "responsive": True},
+        style={"height": "auto"},
     )
 
 
 def show_chart(name: str, drawn: go.Figure) -> Props:
     """Fill a chart."""
-    return {"chart": name}, {"figure": drawn, "style": {"height": drawn.layout.height}}
+    return {"chart": name}, {"figure": drawn}
 
 
 def table(name: str) -> Any:
@@ -80,3 +81,22 @@ def number_column(field: str, title: str, spec: str = ",", width: int = 84) -> d
         "width": width,
         "valueFormatter": {"function": formatter},
     }
+
+
+def bar_column(title: str) -> dict[str, Any]:
+    """Describe a column that shows each row's ``bar``, and on hover its ``bar_text``."""
+    return {
+        "headerName": title,
+        "tooltipField": "bar_text",
+        "cellStyle": {"function": "({background: params.data.bar})"},
+        "sortable": False,
+        "flex": 1,
+    }
+
+
+def stacked_bar(shares: Sequence[float], styles: Sequence[Style]) -> dict[str, str]:
+    """Return the fields of one row of a `bar_column`."""
+    ends = list(accumulate(shares))
+    stops = ", ".join(f"{s.colour.light} 0 {end:.1%}" for s, end in zip(styles, ends, strict=True))
+    text = "\n".join(f"{share:.0%} {s.label}" for s, share in zip(styles, shares, strict=True))
+    return {"bar": f"linear-gradient(90deg, {stops}) center / 92% 14px no-repeat", "bar_text": text}

@@ -95,7 +95,9 @@ def data_input(page: Page, visit: Visit, name: str, label: str, help: str, uploa
         "nothingFoundMessage": "Nothing else to choose",
     }
     if most > 1:
-        chooser = dmc.MultiSelect(value=ids, maxValues=most, hidePickedOptions=True, **common)
+        chooser = dmc.MultiSelect(
+            value=ids, maxValues=most, hidePickedOptions=True, placeholder="Choose", **common
+        )
     else:
         clear: Any = attributes(aria_label=f"Clear {label.lower()}")
         chooser = dmc.Select(

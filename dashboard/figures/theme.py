@@ -18,18 +18,18 @@ class Colour(NamedTuple):
 
 # Chosen to stay apart under red, green and blue blindness, on white and on near-black.
 CATEGORIES = (
-    "#2f6fde",
-    "#eda312",
+    "#2e6fde",
+    "#e1b311",
     "#d5351f",
-    "#12a183",
-    "#e88bc4",
-    "#66ccf2",
-    "#7a3a96",
-    "#d9dc4a",
-    "#7a5c45",
+    "#10a67c",
+    "#ee81c4",
+    "#65ccf3",
+    "#7a3995",
+    "#dde84b",
+    "#73634d",
     "#a5e3c4",
-    "#9d8bf5",
-    "#1d6070",
+    "#9a8cfa",
+    "#1e646e",
 )
 NEUTRAL = "#8b909a"
 STREET = Colour("#c3c8d1", "#3c424e")

@@ -34,7 +34,8 @@ class SharedCache:
     def __init__(
         self, folder: Path, memory_bytes: int = MEMORY_BYTES, disk_bytes: int = DISK_BYTES
     ) -> None:
-        self._disk = diskcache.Cache(folder, size_limit=disk_bytes)
+        self._disk = diskcache.Cache(folder, eviction_policy="none")
+        self._disk_bytes = disk_bytes
         self._memory: LRUCache[str, tuple[Any, int]] = LRUCache(memory_bytes, lambda kept: kept[1])
         self._lock = threading.Lock()
         self._version = code_version()
@@ -51,6 +52,11 @@ class SharedCache:
         stored = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         self._disk.set(f"{self._version}/{key}", stored, retry=True)
         self._keep(key, value, len(stored))
+        # Not diskcache's own culling, which drops ten values at a time, however large or new.
+        for oldest in self._disk:
+            if self._disk.volume() <= self._disk_bytes:
+                break
+            self._disk.delete(oldest, retry=True)
 
     def forget(self, sha256: str) -> None:
         """Remove from the disk all that was made from one file."""

@@ -39,7 +39,7 @@ async function connect() {
     sceneMaps.push(each);
     new ResizeObserver(() => {
       const { clientWidth, clientHeight } = each.map.getContainer();
-      if (!each.scene || each.map.getSize().equals([clientWidth, clientHeight])) return;
+      if (!each.scene || !(clientWidth * clientHeight) || each.map.getSize().equals([clientWidth, clientHeight])) return;
       each.fit(() => {});
       each.draw();
     }).observe(frame);

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from core.errors import SettingError
 from core.io.export import to_csv
 from core.samples import SAMPLES
 from core.streets.settings import StreetSettings
@@ -61,6 +62,12 @@ def _result(visit: Visit) -> Update:
     return Update(street_atlas(result, selected, zones), markup)
 
 
+def _zone_table(visit: Visit) -> str:
+    if not (zones := polygons(visit, "zones")):
+        raise SettingError("There are no zones yet. Upload some on the Cities tab.")
+    return to_csv(study(visit).zone_mix(zones).reset_index())
+
+
 STREETS = Page(
     path="streets",
     title="Street motifs",
@@ -80,6 +87,7 @@ STREETS = Page(
         "city": ("cities", "transfer"),
     },
     tables={
+        "zones.csv": Download("Mix by zone (CSV)", _zone_table),
         "junctions.csv": Download("Junctions (CSV)", lambda visit: to_csv(study(visit).junctions)),
     },
 )

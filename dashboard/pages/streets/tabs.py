@@ -8,11 +8,13 @@ from dash import html
 from core.streets.analysis import StreetMotifs
 from dashboard.components.charts import (
     Props,
+    bar_column,
     chart,
     number_column,
     section,
     show_chart,
     show_table,
+    stacked_bar,
     table,
     text_column,
 )
@@ -20,6 +22,7 @@ from dashboard.components.controls import data_input, setting
 from dashboard.figures import street_charts, street_diagnostics
 from dashboard.figures.markup import render
 from dashboard.figures.street_cards import motif_cards
+from dashboard.figures.street_maps import motif_styles
 from dashboard.pages.page import Page, Tab, Update
 from dashboard.pages.streets.study import polygons, scope, study
 from dashboard.server.visit import Visit
@@ -75,23 +78,26 @@ def _cities_layout(page: Page, visit: Visit) -> list[Any]:
 
 def _cities(visit: Visit) -> Update:
     result = study(visit)
-    rows, columns, note = pd.DataFrame(), [], ""
+    rows, note = [], ""
     if zones := polygons(visit, "zones"):
-        mix = result.zone_mix(zones).reset_index()
-        shares = {f"share{index}": name for index, name in enumerate(mix.columns[2:])}
-        rows = mix.set_axis(["zone", "junctions", *shares], axis=1)
-        rows = rows.assign(action=[f"select=zone:{i}" for i in rows.index]).query("junctions > 0")
-        columns = [
-            text_column("zone", "Zone", width=110, pinned="left"),
-            number_column("junctions", "Junctions"),
-            *(number_column(field, name, ".0%", width=120) for field, name in shares.items()),
+        styles = motif_styles(result)[:-1]
+        rows = [
+            {"zone": zone, "junctions": junctions, "action": f"select=zone:{number}"}
+            | stacked_bar(shares, styles)
+            for number, (zone, junctions, *shares) in enumerate(result.zone_mix(zones).itertuples())
+            if junctions
         ]
-        if empty := len(mix) - len(rows):
-            note = f"{empty:,} of the {len(mix):,} zones hold no counted junction of these cities."
+        if empty := len(zones.names) - len(rows):
+            note = f"Zones that hold no counted junction of these cities: {empty:,}."
+    columns = [
+        text_column("zone", "Zone", width=115),
+        number_column("junctions", "Junctions", width=78),
+        bar_column("Motif mix"),
+    ]
     props = [
         show_chart("mix", street_charts.city_mix(result)),
         show_chart("overlap", street_charts.city_overlap(result)),
-        show_table("zones", rows, columns),
+        show_table("zones", pd.DataFrame(rows), columns),
     ]
     return Update(html={"zone-note": note}, props=props)
 

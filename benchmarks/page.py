@@ -1,0 +1,124 @@
+"""The page, measured inside Chromium."""
+
+import statistics
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.harness import Row, seconds, spelled, verdict, versus
+from benchmarks.synthetic import write_city
+from tests.support.acts import open_tab
+from tests.support.live import chromium, new_tab, running, settle, visit
+
+PAINTED = "await new Promise(r => requestAnimationFrame(() => setTimeout(r)))"
+# From a key press on a slider, and from the answer's arrival, to the frame that shows it.
+SLIDE = f"""async ([name, key]) => {{
+  let arrived;
+  const json = Response.prototype.json;
+  Response.prototype.json = function () {{ arrived ??= performance.now(); return json.call(this); }};
+  const start = performance.now();
+  const thumb = document.querySelector(`[data-slider=${{name}}] [role=slider]`);
+  await new Promise((resolve) => {{
+    const watch = new MutationObserver(() => {{
+      if (arrived && !document.body.matches(".awaiting-result")) resolve(watch.disconnect());
+    }});
+    watch.observe(document.body, {{ attributeFilter: ["class"] }});
+    thumb.dispatchEvent(new KeyboardEvent("keydown", {{ key, shiftKey: false, bubbles: true }}));
+  }});
+  {PAINTED};
+  Response.prototype.json = json;
+  return [performance.now() - start, performance.now() - arrived];
+}}"""
+RESTYLE = f"""async (turn) => {{
+  const start = performance.now(), dot = L.circleMarker;
+  await new Promise((resolve) => {{
+    L.circleMarker = (...given) => (resolve(), dot(...given));
+    dash_clientside.set_props("dots", {{ hideout: {{ turn }} }});
+  }});
+  L.circleMarker = dot;
+  {PAINTED};
+  return performance.now() - start;
+}}"""
+RECORD_FRAMES = """() => {
+  window.frameTimes = [];
+  const tick = (now) => { frameTimes.push(now); requestAnimationFrame(tick); };
+  requestAnimationFrame(tick);
+}"""
+
+
+@contextmanager
+def served(scratch: Path, *files: Path) -> Iterator[tuple[Any, str]]:
+    """Yield a browser tab, and the address of a server with an empty cache."""
+    command = f"citypatterns serve {' '.join(map(str, files))} --port $PORT >/dev/null"
+    with running(command, scratch) as address, chromium() as browser:
+        yield new_tab(browser), address
+
+
+def slide(tab: Any, *names: str, steps: int = 8) -> tuple[float, float]:
+    """Move sliders to new values; return the median seconds in all, and for painting alone."""
+    timings = []
+    for name in names:
+        for _ in range(steps):
+            timings.append(tab.evaluate(SLIDE, [name, "ArrowRight"]))
+            settle(tab)
+    whole, painting = np.median(timings, axis=0) / 1000
+    return whole, painting
+
+
+def _pan(tab: Any) -> str:
+    """Drag the map to and fro, and describe the times between frames."""
+    tab.evaluate(RECORD_FRAMES)
+    for start, end in ((500, 650), (650, 500)) * 2:
+        tab.mouse.move(start, 300)
+        tab.mouse.down()
+        tab.mouse.move(end, 350, steps=25)
+        tab.mouse.up()
+    tab.wait_for_timeout(1000)  # the redrawing after the last drag counts too
+    usual, worst = np.quantile(np.diff(tab.evaluate("frameTimes")), [0.95, 1]) / 1000
+    return f"{spelled(usual)}, {spelled(worst)}"
+
+
+def three_cities(scratch: Path) -> Iterator[Row]:
+    """The page as it opens."""
+    with served(scratch) as (tab, address):
+        yield Row(
+            "Open the streets page", spelled(seconds(lambda: visit(tab, address + "streets")))
+        )
+        whole = slide(tab, "alpha", "threshold")[0]
+        target = f"150 ms: {verdict(whole <= 0.15)}"
+        yield Row("Slider to repainted maps, three cities", spelled(whole), target=target)
+        for title in ("Cities", "Patches", "Stability", "Research"):
+            duration = seconds(lambda: open_tab(tab, title))  # noqa: B023
+            yield Row(f"First opening of the {title} tab", spelled(duration))
+
+
+def large_map(scratch: Path) -> Iterator[Row]:
+    """Repainting and panning 200,000 junctions."""
+    city = write_city(scratch / "large.parquet", 200_000)
+    with served(scratch, city) as (tab, address):
+        visit(tab, address + "streets")
+        whole, painting = slide(tab, "threshold")
+        panning = _pan(tab)
+
+    command = (
+        f"CITY={city} gunicorn benchmarks.geojson_page:server -b 127.0.0.1:$PORT --log-level error"
+    )
+    with running(command, scratch) as address, chromium() as browser:
+        tab = new_tab(browser)
+        tab.goto(address)
+        tab.locator("canvas").wait_for()
+        theirs = statistics.median(tab.evaluate(RESTYLE, turn) for turn in (1, 2, 3)) / 1000
+        their_panning = _pan(tab)
+    yield versus("Repaint 200,000 junctions", painting, "GeoJSON layer", theirs, 10)
+    yield Row("Slider to repainted map, 200,000 junctions", spelled(whole))
+    yield Row(
+        "Pan them: 95th percentile and worst frame",
+        panning,
+        f"GeoJSON layer: {their_panning}",
+    )
+
+
+BENCHMARKS = (three_cities, large_map)

@@ -1,0 +1,26 @@
+"""Rewrite the table of settings in each analysis's page of the docs, from their declarations."""
+
+import re
+from pathlib import Path
+
+from core import StreetSettings
+from core.parameters import Settings
+from dashboard.cli.options import flag
+
+DOCS = Path(__file__).parents[1] / "docs"
+PAGES: dict[Path, type[Settings]] = {DOCS / "streets.md": StreetSettings}
+
+
+def updated(page: Path) -> str:
+    """Return a page's text with its table made anew."""
+    rows = [
+        f"| `{name}`, `{flag(name)}` | {each.allowed} | {each.spell(each.default)} | {each.help} |\n"
+        for name, each in PAGES[page].parameters().items()
+    ]
+    table = "| Setting | Values | Default | Meaning |\n|---|---|---|---|\n" + "".join(rows)
+    return re.sub(r"(?m)^\| Setting \|.*\n(\|.*\n)*", lambda _: table, page.read_text("utf-8"))
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        page.write_text(updated(page), "utf-8")

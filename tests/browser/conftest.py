@@ -1,0 +1,37 @@
+import pytest
+
+from tests.support import live
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with live.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The Procfile's two workers, under a path prefix, but on loopback."""
+    command = (live.ROOT / "Procfile").read_text().removeprefix("web:")
+    command = command.replace("0.0.0.0", "127.0.0.1")
+    with live.running(command, tmp_path_factory.mktemp("site"), "/city") as address:
+        yield address
+
+
+@pytest.fixture
+def new_tab(browser):
+    tabs = []
+
+    def open_tab(**options):
+        tabs.append(live.new_tab(browser, **options))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.context.close()
+    assert [error for tab in tabs for error in tab.errors] == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab()

@@ -1,0 +1,54 @@
+import time
+
+import pytest
+
+from dashboard.app import create_app
+from dashboard.config import Config
+from dashboard.server import jobs
+
+
+class Browser:
+    """One person's browser, without the page."""
+
+    def __init__(self, server):
+        self.http = server.test_client()
+
+    def ask(self, view="result", page="streets", have=(), **query):
+        body = {"page": page, "view": view, "place": view, "query": query, "have": have}
+        return self.http.post("/api/view", json=body).json
+
+    def view(self, *args, **query):
+        while (answer := self.ask(*args, **query))["status"] == "running":
+            time.sleep(0.03)
+        return answer
+
+    def send(self, name, content):
+        return self.http.put("/api/datasets", data=content, headers={"X-File-Name": name})
+
+    def upload(self, name, content, input="cities", page="streets"):
+        dataset = self.send(name, content).json["id"]
+        answer = self.view("intake", page, upload=dataset, input=input)
+        assert answer["status"] == "done", answer
+        return dataset
+
+
+@pytest.fixture(scope="session")
+def config(tmp_path_factory):
+    jobs.start_launcher()
+    home = tmp_path_factory.mktemp("home")
+    return Config(home / "data", home / "cache")
+
+
+@pytest.fixture(scope="session")
+def server(config):
+    return create_app(config).server
+
+
+@pytest.fixture
+def owner(server):
+    return Browser(server)
+
+
+@pytest.fixture
+def stranger(server):
+    return Browser(server)

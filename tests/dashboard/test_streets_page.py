@@ -1,0 +1,150 @@
+import base64
+import io
+import json
+from urllib.parse import quote
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import street_motifs
+from dashboard.pages.registry import PAGES
+from tests.support.towns import as_lines, boxes, grid, lines, town
+
+VIEWS = ["result", *(tab.name for tab in PAGES["streets"].tabs)]
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+def bytes_of(text):
+    return np.frombuffer(base64.b64decode(text), np.uint8)
+
+
+def dots(answer, scene=0):
+    return next(layer for layer in answer["scenes"][scene]["layers"] if layer["pick"])
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {},
+        {"threshold": "1.5"},
+        {"alpha": "0", "threshold": "0"},
+        {"min_share": "0.5", "threshold": "1", "city": "0"},
+        {"geometry": "true", "size": "3", "pair": "length_m,hd", "merge_similar": "0.4"},
+        {"transfer": "TOWN", "city": "1", "scaling": "city", "select": "junction:1:3"},
+        {"city": "9", "pair": "x", "select": "junction:0:99999999"},
+    ],
+    ids=str,
+)
+def test_every_view_answers_at_awkward_settings(owner, query):
+    dataset = owner.upload("town.geojson", as_lines(town(16)).to_json())
+    query = {"cities": dataset} | {
+        key: value.replace("TOWN", dataset) for key, value in query.items()
+    }
+    for view in VIEWS:
+        assert owner.view(view, **query)["status"] == "done", view
+
+
+@pytest.mark.parametrize(
+    "frame", [lines([(0, 0), (90, 0)]), as_lines(grid(6))], ids=["street", "grid"]
+)
+def test_every_view_answers_for_the_plainest_networks(owner, frame):
+    dataset = owner.upload("plain.geojson", frame.to_json())
+    for view in VIEWS:
+        assert owner.view(view, cities=dataset, city="0")["status"] == "done", view
+
+
+def test_a_link_of_the_first_release_means_the_same_for_good(owner):
+    assert PAGES["streets"].default_state.items() >= {
+        ("cities", "montevideo,gothenburg,astana"), ("network", "drive"), ("merge", "0"),
+        ("edges", "known"), ("size", "2"), ("geometry", "false"), ("scaling", "pooled"),
+        ("seed", "1"), ("alpha", "0.5"), ("threshold", "0.6"), ("min_share", "3.6"),
+        ("merge_similar", "1"), ("tab", "motifs"),
+    }  # fmt: skip
+    layer = dots(owner.view(cities="gothenburg", threshold="0.55", select="motif:2"))
+    lit = np.unpackbits(bytes_of(layer["lit"]))[:6300] == 1
+    assert {layer["styles"][each]["label"] for each in bytes_of(layer["classes"])[lit]} == {
+        "dead end"
+    }
+
+
+def test_the_page_the_download_and_python_agree(owner):
+    expected = street_motifs("gothenburg", alpha=0.6)
+    layer = dots(owner.view(cities="gothenburg", alpha="0.6"))
+    names = expected.junctions["motif"].astype("str").fillna("unassigned").tolist()
+    assert [layer["styles"][each]["label"] for each in bytes_of(layer["classes"])] == names
+    file = owner.http.get("/api/download/streets/junctions.csv?cities=gothenburg&alpha=0.6")
+    assert pd.read_csv(io.BytesIO(file.data))["motif"].fillna("unassigned").tolist() == names
+
+
+def test_geometry_is_sent_once(owner):
+    first = owner.view(cities="astana")
+    keys = [layer["key"] for layer in first["scenes"][0]["layers"]]
+    again = owner.view(cities="astana", alpha="0.6", have=keys)
+    assert "xy" in dots(first)
+    assert not any("xy" in layer for layer in again["scenes"][0]["layers"])
+
+
+def test_selections_light_up_the_right_junctions(owner):
+    frame = as_lines(town(16))
+    result = street_motifs(frame)
+    query = {
+        "cities": owner.upload("town.geojson", frame.to_json()),
+        "zones": owner.upload("z.geojson", boxes(west=(-9, -9, 450, 9999)).to_json(), "zones"),
+    }
+    patch, table = result.patches.iloc[0], result.junctions
+    one, other = (motif.colour for motif in result.motifs[:2])
+    links = result.networks[0].graph.links
+    for select, count in {
+        f"motif:{one}": result.motifs[0].junctions,
+        "motif:none": table["motif"].isna().sum(),
+        f"patch:0:{patch.first_junction}": patch.junctions,
+        "zone:0": (table["lon"] < 10.004).sum(),
+        "values:hd:6:cr:1.2": len(table.query("hd == 6 and cr == 1.2")),
+        f"border:{one}:{other}": len(
+            {n for k in links if set(result.labels[k]) == {0, 1} for n in k}
+        ),
+    }.items():
+        assert (
+            np.unpackbits(bytes_of(dots(owner.view(select=select, **query))["lit"])).sum()
+            == count
+            > 0
+        )
+
+
+def test_names_from_files_stay_text(owner):
+    frame = as_lines(town(9)).assign(name=HOSTILE)
+    dataset = owner.upload(quote(f"={HOSTILE}.geojson"), frame.to_json())
+    query = {"cities": f"{dataset},astana", "select": "junction:0:0"}
+    for view in [*VIEWS, "library"]:
+        answer = owner.view(view, **query)
+        figures = [props["figure"] for _, props in answer["props"] if "figure" in props]
+        assert "<img" not in json.dumps([answer["html"], figures]), view
+    assert "&lt;img" in owner.view(**query)["html"]["detail"]
+    table, svg = (
+        owner.http.get(f"/api/download/streets/{name}?cities={dataset}").text
+        for name in ("junctions.csv", "map.svg")
+    )
+    assert table.splitlines()[1].startswith("'=<img")
+    assert f"={HOSTILE}" in ElementTree.fromstring(svg).itertext()
+
+
+def test_the_svg_has_every_junction_a_legend_a_scale_and_credits(owner):
+    def drawn(view):
+        text = owner.http.get(f"/api/download/streets/map.svg?cities=gothenburg&view0={view}").text
+        return text.count("<circle"), " ".join(ElementTree.fromstring(text).itertext())
+
+    whole, words = drawn("11.5,57.5,12.5,57.9")
+    assert 6300 < whole < 6320
+    assert all(each in words for each in ("dead end", " km", "OpenStreetMap contributors"))
+    assert 20 < drawn("11.96,57.70,11.98,57.71")[0] < 1000
+
+
+def test_bad_requests_get_a_message(owner):
+    assert "from 0 to 1" in owner.view(alpha="7")["message"]
+    assert "at most 6" in owner.view(cities=",".join("abcdefg"))["message"]
+    assert "tab" in owner.view("nonsense")["message"]
+    for body in ([], {}, {"page": "nowhere", "view": "", "place": ""}):
+        assert owner.http.post("/api/view", json=body).status_code == 400
+    assert owner.http.post("/api/view", data="{}").status_code == 415
