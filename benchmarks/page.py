@@ -1,6 +1,7 @@
 """The page, measured inside Chromium."""
 
 import statistics
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,14 +12,17 @@ import numpy as np
 from benchmarks.harness import Row, seconds, spelled, verdict, versus
 from benchmarks.synthetic import write_city
 from tests.support.acts import open_tab
-from tests.support.live import chromium, new_tab, running, settle, visit
+from tests.support.live import IDLE, chromium, new_tab, running, settle, visit
 
 PAINTED = "await new Promise(r => requestAnimationFrame(() => setTimeout(r)))"
 # From a key press on a slider, and from the answer's arrival, to the frame that shows it.
 SLIDE = f"""async ([name, key]) => {{
   let arrived;
-  const json = Response.prototype.json;
-  Response.prototype.json = function () {{ arrived ??= performance.now(); return json.call(this); }};
+  const {{ json }} = Response.prototype;
+  Response.prototype.json = function () {{
+    arrived ??= performance.now();
+    return json.call(this);
+  }};
   const start = performance.now();
   const thumb = document.querySelector(`[data-slider=${{name}}] [role=slider]`);
   await new Promise((resolve) => {{
@@ -121,4 +125,24 @@ def large_map(scratch: Path) -> Iterator[Row]:
     )
 
 
-BENCHMARKS = (three_cities, large_map)
+def events_page(scratch: Path) -> Iterator[Row]:
+    """Moving D on the Toronto burglaries, with the series showing."""
+    with served(scratch) as (tab, address):
+        for start in (500, 2500):
+            visit(tab, f"{address}events?tab=motifs&radius={start}")
+            maps, series = [], []
+            for _ in range(5):
+                started = time.perf_counter()
+                maps.append(tab.evaluate(SLIDE, ["radius", "ArrowRight"])[0] / 1000)
+                tab.wait_for_function(IDLE)
+                tab.evaluate(f"async () => {{ {PAINTED} }}")
+                series.append(time.perf_counter() - started)
+                settle(tab)
+            late = statistics.median(series)
+            both = f"{spelled(statistics.median(maps))}, {spelled(late)}"
+            yield Row(
+                f"Move D from {start:,} m: map, series", both, target=f"1 s: {verdict(late <= 1)}"
+            )
+
+
+BENCHMARKS = (three_cities, large_map, events_page)

@@ -67,7 +67,7 @@ def approximation(scratch: Path) -> Iterator[Row]:
         ("H 4, four samples", ["montevideo", "gothenburg", "astana", "coquimbo"], {"size": 4}),
         ("geometry, Gothenburg and Astana", ["gothenburg", "astana"], {"geometry": True}),
     ):
-        result = street_motifs(cities, **settings)  # type: ignore[arg-type]
+        result = street_motifs(cities, **settings)
         counted = result.measured.counted
         values = result.measured.features[counted, : len(result.binnings)]
         values[:, 5:6] = np.log1p(values[:, 5:6])

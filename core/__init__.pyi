@@ -1,7 +1,13 @@
 from .errors import CityPatternsError as CityPatternsError
 from .errors import InputError as InputError
 from .errors import SettingError as SettingError
+from .events.analysis import EventNetworks as EventNetworks
+from .events.api import event_networks as event_networks
+from .events.settings import EventSettings as EventSettings
+from .events.synthetic import planted_events as planted_events
 from .graph.street_network import StreetNetwork as StreetNetwork
+from .io.events import Events as Events
+from .io.events import read_events as read_events
 from .io.streets import read_streets as read_streets
 from .io.zones import read_zones as read_zones
 from .streets.analysis import StreetMotifs as StreetMotifs

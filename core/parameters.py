@@ -4,15 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any, Self
+from urllib.parse import unquote
 
 from core.errors import SettingError
 
-Value = bool | int | float | str
+Value = bool | int | float | str | tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """One setting: a number in a range, one of some choices, or a switch."""
+    """One setting: a number in a range, one of some choices, a switch, a text, or some texts.
+
+    ``usual`` narrows a slider to the useful part of a wide range. ``form`` describes a text.
+    """
 
     default: Value
     label: str
@@ -22,6 +26,8 @@ class Parameter:
     high: float = 0
     step: float = 1
     choices: Mapping[str, str] = field(default_factory=dict)
+    usual: tuple[float, float] | None = None
+    form: str = ""
 
     @property
     def allowed(self) -> str:
@@ -30,8 +36,10 @@ class Parameter:
             return "one of " + ", ".join(self.choices)
         if isinstance(self.default, bool):
             return "true or false"
+        if self.form:
+            return self.form
         kind = "a whole number" if isinstance(self.default, int) else "a number"
-        return f"{kind} from {self.low:g} to {self.high:g} {self.unit}".strip()
+        return f"{kind} from {self.low:,g} to {self.high:,g} {self.unit}".strip()
 
     def check(self, value: object) -> Value:
         """Return the value in this parameter's own type, or refuse it."""
@@ -39,6 +47,11 @@ class Parameter:
             for choice in self.choices or (False, True):
                 if value == choice:
                     return choice
+        elif isinstance(self.default, tuple):
+            if isinstance(value, str | list | tuple):
+                return (value,) if isinstance(value, str) else tuple(sorted(map(str, value)))
+        elif self.form:
+            return str(value).strip()
         elif isinstance(value, Real) and self.low <= (number := float(value)) <= self.high:
             if isinstance(self.default, float):
                 return number
@@ -48,11 +61,17 @@ class Parameter:
 
     def spell(self, value: Value) -> str:
         """Write a value as it stands in a link."""
-        return f"{value:g}" if isinstance(value, float) else str(value).lower()
+        if isinstance(value, tuple):
+            return ",".join(each.replace("%", "%25").replace(",", "%2C") for each in value)
+        if isinstance(value, bool):
+            return str(value).lower()
+        return f"{value:g}" if isinstance(value, float) else str(value)
 
     def parse(self, text: str) -> Value:
         """Read a value as it stands in a link or on the command line."""
-        if self.choices:
+        if isinstance(self.default, tuple):
+            return self.check([unquote(each) for each in text.split(",") if each])
+        if isinstance(self.default, str):
             return self.check(text)
         if isinstance(self.default, bool):
             return self.check({"true": True, "false": False}.get(text, text))

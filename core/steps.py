@@ -63,10 +63,10 @@ class Analysis(Generic[S]):
         other.settings = self.settings.changed(**changes)
         return other
 
-    def key(self, name: str, upto: str) -> str:
+    def key(self, name: str, upto: str, ignoring: Sequence[str] = ()) -> str:
         """Name a result by the inputs, and by the settings up to and including ``upto``."""
         names = list(self.settings.parameters())
-        used = names[: names.index(upto) + 1]
+        used = [each for each in names[: names.index(upto) + 1] if each not in ignoring]
         return f"{self.fingerprint}/{name}/{[getattr(self.settings, each) for each in used]}"
 
     def remember(self, key: str, stage: str, work: Callable[[], T]) -> T:
@@ -74,13 +74,18 @@ class Analysis(Generic[S]):
         return remember(self.cache, key, work, lambda: self.progress(stage))
 
 
-def step(stage: str, upto: str) -> Callable[[Callable[[A], T]], "cached_property[T]"]:
-    """Make a method a cached step, which may read the settings up to and including ``upto``."""
+def step(
+    stage: str, upto: str, ignoring: Sequence[str] = ()
+) -> Callable[[Callable[[A], T]], "cached_property[T]"]:
+    """Make a method a cached step, which may read the settings up to and including ``upto``.
+
+    ``ignoring`` names those of them that it does not read.
+    """
 
     def decorate(method: Callable[[A], T]) -> "cached_property[T]":
         @wraps(method)
         def run(self: A) -> T:
-            key = self.key(method.__qualname__, upto)
+            key = self.key(method.__qualname__, upto, ignoring)
             return self.remember(key, stage, lambda: method(self))
 
         return cached_property(run)

@@ -49,7 +49,8 @@ def create_app(config: Config) -> Dash:
         app.clientside_callback(ClientsideFunction("city", function), *dependencies, **options)
 
     in_browser("address", Output("address", "data"), Input("page", "id"))
-    controls = Input({"control": ALL}, "value"), Input({"switch": ALL}, "checked")
+    held_in = {"control": "value", "text": "value", "switch": "checked"}
+    controls = [Input({kind: ALL}, name) for kind, name in held_in.items()]
     # Dash calls it when a page first appears only if it has an output on that page.
     in_browser("controlChanged", Output("shell", "title"), *controls)
     in_browser("chartClicked", Input({"chart": ALL}, "clickData"))

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Config:
-    """``files`` were named when the server started, and are open to all who can reach it."""
+    """``files``, each with its kind, were named at start-up and are open to every visitor."""
 
     data_folder: Path
     cache_folder: Path
     prefix: str = "/"
-    files: tuple["Source", ...] = ()
+    files: tuple[tuple[str, "Source"], ...] = ()
     trusted_hosts: tuple[str, ...] = ()
 
     @classmethod

@@ -3,18 +3,22 @@
 import re
 from pathlib import Path
 
-from core import StreetSettings
+from core import EventSettings, StreetSettings
 from core.parameters import Settings
 from dashboard.cli.options import flag
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGES: dict[Path, type[Settings]] = {DOCS / "streets.md": StreetSettings}
+PAGES: dict[Path, type[Settings]] = {
+    DOCS / "streets.md": StreetSettings,
+    DOCS / "events.md": EventSettings,
+}
 
 
 def updated(page: Path) -> str:
     """Return a page's text with its table made anew."""
     rows = [
-        f"| `{name}`, `{flag(name)}` | {each.allowed} | {each.spell(each.default)} | {each.help} |\n"
+        f"| `{name}`, `{flag(name)}` | {each.allowed} | "
+        f"{each.spell(each.default)} | {each.help} |\n"
         for name, each in PAGES[page].parameters().items()
     ]
     table = "| Setting | Values | Default | Meaning |\n|---|---|---|---|\n" + "".join(rows)

@@ -17,6 +17,9 @@ export function listen(page) {
     else if (data.do === "delete") remove(dataset, name);
     else share(dataset, data.do === "share");
   });
+  addEventListener("change", ({ target }) => {
+    if (target.matches("select[data-key]")) state.set({ [target.dataset.key]: target.value });
+  });
   addEventListener("keydown", ({ key, target }) => {
     if (key === "Escape" && !target.matches("input")) state.set({ select: "" });
   });

@@ -2,6 +2,7 @@
 // wish goes next, so a dragged slider neither floods the server nor gets answers out of order.
 
 import { button, call, sleep } from "./dom.js";
+import * as state from "./state.js";
 import { Status } from "./status.js";
 
 const POLL_MS = 120;
@@ -59,6 +60,9 @@ export class Channel {
       this.hasResult = true;
       await this.apply(answer, query);
     } else if (handlers.failed) handlers.failed(answer);
-    else this.status.problem("error", answer.message, note, again("Try again"));
+    else if (state.knows(answer.option)) {
+      const settle = (value) => state.set({ [answer.option]: value });
+      this.status.question(answer.message, answer.choices, settle);
+    } else this.status.problem("error", answer.message, note, again("Try again"));
   }
 }

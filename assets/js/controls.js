@@ -12,7 +12,7 @@ const spell = (value) => String(value ?? "");
 export function readControls(inputs) {
   const changes = {};
   for (const { id, property, value } of inputs) {
-    const key = id.control ?? id.switch;
+    const key = id.control ?? id.text ?? id.switch;
     const known = controls.get(key);
     controls.set(key, { id, property, value, example: known?.example ?? value ?? "" });
     if (TILE_SETTINGS.includes(key)) {
@@ -36,7 +36,7 @@ function write(key, text) {
   if (Array.isArray(example)) control.value = text.split(",").filter(Boolean);
   else if (typeof example === "boolean") control.value = text === "true";
   else if (typeof example === "number") control.value = Number(text);
-  else control.value = text || (TILE_SETTINGS.includes(key) ? "" : null);
+  else control.value = text || (id.text ? "" : null);
   setProps(id, { [property]: control.value });
 }
 
@@ -45,7 +45,8 @@ function describeSliders() {
   const valueOf = (key) => Number(controls.get(key)?.value);
   for (const slider of all("[data-slider]")) {
     const { slider: key, unit, step, low, high, dead } = slider.dataset;
-    const text = valueOf(key).toFixed(Math.max(0, -Math.floor(Math.log10(step))));
+    const digits = Math.max(0, -Math.floor(Math.log10(step)));
+    const text = valueOf(key).toLocaleString("en", { minimumFractionDigits: digits });
     slider.querySelector("output").value = unit === "%" ? `${text}%` : `${text} ${unit}`.trim();
     if (!dead) continue;
     const [side, other, factor] = dead.split(" ");

@@ -6,6 +6,7 @@ import { readControls, showState } from "./controls.js";
 import { nextFrame, setProps } from "./dom.js";
 import { geometryKeys } from "./map/geometry.js";
 import * as maps from "./map/maps.js";
+import * as player from "./player.js";
 import * as state from "./state.js";
 import { act, applyUpdate, changesOf, markPressed } from "./update.js";
 import * as uploads from "./uploads.js";
@@ -43,6 +44,7 @@ function start(page) {
   state.start(page);
   maps.start();
   listen(page);
+  player.start();
   if (page.inputs.length) uploads.start(page);
 
   const settings = () =>

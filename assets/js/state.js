@@ -11,6 +11,7 @@ let isNewStep = false;
 const fromUrl = () => Object.fromEntries(new URLSearchParams(location.search));
 
 export const get = (key) => values[key] ?? page.defaults[key] ?? "";
+export const knows = (key) => key in page.defaults;
 export const query = () => ({ ...values });
 export const onChange = (listener) => listeners.push(listener);
 export const isMapView = (key) => /^view\d+$/.test(key);
@@ -41,7 +42,7 @@ export function set(changes, origin) {
     if (changes[key] === (page.defaults[key] ?? "")) delete next[key];
     else next[key] = changes[key];
   }
-  isNewStep ||= !changed.every(isMapView);
+  isNewStep ||= origin !== "player" && !changed.every(isMapView);
   replace(next, origin);
   saveWhenSettled();
 }

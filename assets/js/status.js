@@ -43,7 +43,7 @@ export class Status {
       ? element("select", {}, ...choices.map((value) => element("option", { value }, value)))
       : element("input", { required: true });
     const send = element("button", { className: "button" }, "Continue");
-    const form = element("form", {}, element("label", {}, message, field), send, button("Cancel", cancel));
+    const form = element("form", {}, element("label", {}, message, field), send, cancel && button("Cancel", cancel));
     form.onsubmit = (event) => {
       event.preventDefault();
       answer(field.value);

@@ -2,6 +2,7 @@
 
 import { all, nextFrame, setProps } from "./dom.js";
 import { showScenes } from "./map/maps.js";
+import { showPosition } from "./player.js";
 import * as state from "./state.js";
 
 const shownProps = new Map();
@@ -17,6 +18,7 @@ export async function applyUpdate({ scenes, html, props, goto }, query) {
     shownProps.set(key, text);
   }
   markPressed();
+  showPosition();
   state.set(goto);
 }
 
@@ -26,10 +28,11 @@ async function showHtml(id, markup) {
   for (let wait = 0; !document.getElementById(id) && wait < 10; wait++) await nextFrame();
   const place = document.getElementById(id);
   if (!place || shownHtml.get(place) === markup) return;
-  const focused = place.contains(document.activeElement) && document.activeElement.dataset.set;
+  const nameOf = ({ dataset }) => dataset.set ?? dataset.key;
+  const focused = place.contains(document.activeElement) && nameOf(document.activeElement);
   place.innerHTML = markup;
   shownHtml.set(place, markup);
-  if (focused) all("[data-set]", place).find((each) => each.dataset.set === focused)?.focus();
+  if (focused) all("button, select", place).find((each) => nameOf(each) === focused)?.focus();
 }
 
 export const changesOf = (action) => Object.fromEntries(new URLSearchParams(action));

@@ -78,7 +78,7 @@ function read(id, input, answers) {
   };
   const failed = ({ message, option, choices }) => {
     if (!option) return fail(message);
-    const answer = (value) => read(id, input, { ...answers, [option]: value });
+    const answer = (value) => read(id, input, { ...answers, [`answer_${option}`]: value });
     intake.status.question(message, choices, answer, cancelled);
   };
   intake.ask("intake", { ...state.query(), ...answers, upload: id, input }, { failed, cancelled });

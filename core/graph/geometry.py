@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from core.arrays import Floats, Ints, offsets_of
 
@@ -20,6 +20,19 @@ def distance_m(start: Floats, end: Floats) -> Floats:
     haversine = lat_term + np.cos(start[..., 1]) * np.cos(end[..., 1]) * lon_term
     distance: Floats = 2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
     return distance
+
+
+def in_space(lonlat: Floats) -> Floats:
+    """Return points in three dimensions, in metres. Their distances are the chords of `chord_m`."""
+    lon, lat = np.radians(lonlat).T
+    return EARTH_RADIUS_M * np.column_stack(
+        [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
+    )
+
+
+def chord_m(ground_m: ArrayLike) -> Floats:
+    """Return the straight distance through the Earth between points so far apart on the ground."""
+    return 2 * EARTH_RADIUS_M * np.sin(np.asarray(ground_m) / (2 * EARTH_RADIUS_M))
 
 
 def mercator(lonlat: Floats) -> Floats:
@@ -41,6 +54,11 @@ class Paths:
     def from_lines(cls, lines: NDArray[Any]) -> Self:
         """Take the vertices of Shapely lines, without their heights."""
         return cls(shapely.get_coordinates(lines), offsets_of(shapely.get_num_coordinates(lines)))
+
+    @classmethod
+    def straight(cls, ends: Floats) -> Self:
+        """Make a straight line of each pair of positions."""
+        return cls(ends.reshape(-1, 2), np.arange(len(ends) + 1) * 2)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

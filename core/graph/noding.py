@@ -78,6 +78,7 @@ def _position_keys(lonlat: Floats) -> Ints:
 
 def _shared_vertices(paths: Paths, levels: Ints) -> tuple[Floats, Ints]:
     """Give one number to equal positions, save where lines pass through on different levels."""
+    first: Ints
     vertex: Ints
     _, first, vertex = np.unique(
         _position_keys(paths.lonlat), return_index=True, return_inverse=True

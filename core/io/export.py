@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyogrio
 
 from core.errors import InputError
+from core.io.source import Source
 
 FORMULA_START = r"^(?=[=+\-@\t\r])"
 BLOCK = 100_000
@@ -59,6 +60,14 @@ def write_results(
                 shutil.move(file, folder / file.name)
     except OSError as error:
         raise InputError(f"Nothing can be written to {folder}: {error.strerror}.") from error
+
+
+def describe_input(data: Any) -> dict[str, Any]:
+    """Describe a file, or a data set in memory, for summary.json."""
+    if not isinstance(data, Source):
+        return {"sha256": data.fingerprint}
+    details = {"sha256": data.sha256, "options": dict(data.options), "credit": data.credit}
+    return {"file": data.path.name, **details}
 
 
 def in_blocks(rows: int) -> Iterator[slice]:

@@ -21,6 +21,12 @@ FORMATS = {
     ".parquet": "gis",
     ".geoparquet": "gis",
     ".shp": "gis",
+    ".csv": "table",
+    ".tsv": "table",
+    ".txt": "table",
+    ".xlsx": "table",
+    ".xls": "table",
+    ".ods": "table",
 }
 COMPRESSED: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open}
 MAX_UNPACKED_BYTES = 2 * 10**9
@@ -47,7 +53,7 @@ def checked_suffix(file_name: str) -> str:
     if suffix not in FORMATS and last != ".zip":
         raise InputError(
             f"Files that end in '{suffix or last}' cannot be read. Use OpenStreetMap (.pbf, .osm), "
-            ".graphml, .geojson, .gpkg, .parquet, or a Shapefile in a .zip."
+            ".graphml, .geojson, .gpkg, .parquet, a Shapefile in a .zip, .csv or .xlsx."
         )
     return suffix + last if last in COMPRESSED else last
 
@@ -95,7 +101,10 @@ def _unzip(path: Path, folder: Path, layer: str | None) -> Path:
         readable = [
             name for name in members if name.suffix.lower() in FORMATS and name.name[0] != "."
         ]
-        readable = [name for name in readable if name.suffix.lower() != ".json"] or readable
+        # Maps often come with notes and metadata beside them.
+        maps = [name for name in readable if FORMATS[name.suffix.lower()] != "table"]
+        tables = [name for name in readable if name.suffix.lower() not in (".json", ".txt")]
+        readable = [name for name in maps if name in tables] or tables or readable
         if not readable:
             raise InputError("The zip holds no Shapefile, nor any other file of a known format.")
         by_layer = {str(name.with_suffix("")): name for name in readable}

@@ -1,7 +1,8 @@
-"""The largest street network that is read."""
+"""The largest inputs that are read."""
 
 from core.errors import InputError
 
+MAX_ROWS = 3_000_000
 MAX_VERTICES = 20_000_000
 MAX_DEGREE = 100  # rings around a hub grow with the square of its degree
 
@@ -12,3 +13,9 @@ def check_vertices(count: int) -> None:
         raise InputError(
             f"Its streets have more than the limit of {MAX_VERTICES:,} points. Use a smaller area."
         )
+
+
+def check_rows(count: int) -> None:
+    """Refuse a table as soon as it is known to be too long."""
+    if count > MAX_ROWS:
+        raise InputError(f"It has more than the limit of {MAX_ROWS:,} rows. Use a shorter period.")

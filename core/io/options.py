@@ -12,12 +12,31 @@ NETWORK = Parameter(
     choices={"drive": "Driving", "walk": "Walking", "cycle": "Cycling", "water": "Waterways"},
 )
 
-READING_OPTIONS = {
+GIS_OPTIONS = {
     "crs": "Coordinate system of a file that names none, such as EPSG:32631.",
-    "layer": "The layer to read, in a GeoPackage or zip that holds several.",
+    "layer": "The layer or sheet to read, in a file that holds several.",
+}
+STREET_OPTIONS = GIS_OPTIONS | {
     "crossings": "Lines that cross with no shared vertex: 'join' them, or keep them 'apart' as "
     "bridges. By default they are joined only in a file that is not split at its crossings.",
 }
+EVENT_COLUMNS = {
+    "time_column": "Date",
+    "clock_column": "Time of day",
+    "lon_column": "Longitude or x",
+    "lat_column": "Latitude or y",
+    "category_column": "Category",
+    "id_column": "Event id",
+}
+NO_COLUMN = "-"
+EVENT_OPTIONS = GIS_OPTIONS | {
+    **{
+        option: f"{role}: its column, if not the one recognised; '{NO_COLUMN}' for none."
+        for option, role in EVENT_COLUMNS.items()
+    },
+    "date_order": "'day-first' or 'month-first', for dates such as 01/02/2024.",
+}
+READING_OPTIONS = STREET_OPTIONS | EVENT_OPTIONS
 
 
 def given_options(options: Mapping[str, object]) -> dict[str, str]:

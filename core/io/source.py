@@ -2,15 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from core.errors import CityPatternsError, InputError
 from core.io.formats import FORMATS, format_of, stem_of
 from core.io.options import given_options
 from core.samples import OSM_CREDIT, SAMPLES
+from core.steps import Cache, Progress, remember
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,11 @@ class Source:
         """Differs whenever reading could give another result."""
         how = repr((format_of(self.path.name), sorted(self.options.items()), self.boxed))
         return f"{self.sha256}.{hashlib.sha256(how.encode()).hexdigest()[:12]}"
+
+    def cached(self, name: str, read: Callable[[], T], cache: Cache, progress: Progress) -> T:
+        """Return what ``read`` makes of the file, unless the cache has it under this name."""
+        key = f"{self.fingerprint}/{name}"
+        return remember(cache, key, read, lambda: progress(f"Reading {self.name}", slow=True))
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -18,7 +18,7 @@ from core.io.lines import network_from_lines
 from core.io.options import NETWORK, given_options
 from core.io.osm import read_osm
 from core.io.source import Source, find_source
-from core.steps import Cache, Progress, remember
+from core.steps import Cache, Progress
 
 StreetData: TypeAlias = str | os.PathLike[str] | gpd.GeoDataFrame | nx.Graph
 
@@ -51,11 +51,8 @@ def read_streets(data: StreetData, network: str = "drive", **options: str | None
 
 def cached_streets(source: Source, network: str, cache: Cache, progress: Progress) -> StreetNetwork:
     """Read the streets of a file, unless the cache has them."""
-    return remember(
-        cache,
-        f"{source.fingerprint}/streets/{network}",
-        lambda: read_source(source, network),
-        lambda: progress(f"Reading {source.name}", slow=True),
+    return source.cached(
+        f"streets/{network}", lambda: read_source(source, network), cache, progress
     )
 
 
@@ -65,6 +62,8 @@ def read_source(source: Source, network: str) -> StreetNetwork:
         reader = FORMATS[path.suffix.lower()]
         if reader == "osm":
             streets = read_osm(path, network)
+        elif reader == "table":
+            raise InputError("It is a table. Streets must be OpenStreetMap, GraphML or GIS lines.")
         elif reader == "graphml":
             graph = nx.read_graphml(path, force_multigraph=True)
             streets = network_from_graph(graph, source.options)

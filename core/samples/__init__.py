@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 OSM_CREDIT = "© OpenStreetMap contributors (ODbL)"
+TORONTO_CREDIT = "Toronto Police Service, Public Safety Data Portal"
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Sample:
     file: str
     credit: str = OSM_CREDIT
     boxed: bool = False
+    kind: str = "streets"
 
     @property
     def path(self) -> Path:
@@ -26,4 +28,18 @@ SAMPLES = {
     "gothenburg": Sample("Gothenburg", "gothenburg_streets.parquet"),
     "astana": Sample("Astana", "astana_streets.parquet", boxed=True),
     "coquimbo": Sample("Coquimbo", "coquimbo_streets.parquet", f"{OSM_CREDIT}, via AequilibraE"),
+    "toronto_burglaries": Sample(
+        "Toronto burglaries", "toronto_burglaries.csv.gz", TORONTO_CREDIT, kind="events"
+    ),
+    "toronto_crimes": Sample(
+        "Toronto major crimes", "toronto_crimes.parquet", TORONTO_CREDIT, kind="events"
+    ),
+    "synthetic_events": Sample(
+        "Synthetic example", "synthetic_events.csv.gz", "synthetic: no event is real", kind="events"
+    ),
 }
+
+
+def samples_of(kind: str) -> list[str]:
+    """Return the names of the samples of one kind."""
+    return [name for name, sample in SAMPLES.items() if sample.kind == kind]

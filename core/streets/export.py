@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from core.io.export import in_blocks, write_results
-from core.io.source import Source
+from core.io.export import describe_input, in_blocks, write_results
 from core.io.zones import Zones
 from core.streets.analysis import StreetMotifs
-from core.streets.chain import City
 
 
 def write_street_motifs(result: StreetMotifs, folder: Path, zones: Zones | None = None) -> None:
@@ -42,7 +39,8 @@ def write_street_motifs(result: StreetMotifs, folder: Path, zones: Zones | None 
         "notes": result.notes,
         "settings": vars(result.settings),
         "inputs": [
-            _describe(city) | {"transfer": index >= result.reference_cities}
+            {"name": city.name, **describe_input(city.data)}
+            | {"transfer": index >= result.reference_cities}
             for index, city in enumerate(result.cities)
         ],
         "area_sha256": result.area.fingerprint if result.area else None,
@@ -50,13 +48,6 @@ def write_street_motifs(result: StreetMotifs, folder: Path, zones: Zones | None 
         "motifs": motifs.to_dict("records"),
     }
     write_results(folder, "streets", tables, layers, summary)
-
-
-def _describe(city: City) -> dict[str, Any]:
-    if not isinstance(source := city.data, Source):
-        return {"name": city.name, "sha256": source.fingerprint}
-    details = {"sha256": source.sha256, "options": dict(source.options), "credit": source.credit}
-    return {"name": city.name, "file": source.path.name, **details}
 
 
 def _adjacency(result: StreetMotifs) -> pd.DataFrame:

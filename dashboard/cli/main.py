@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from core.errors import AmbiguousInput, CityPatternsError
+from dashboard.cli.events import events
+from dashboard.cli.options import flag
 from dashboard.cli.serve import prepare, serve
 from dashboard.cli.streets import streets
 
@@ -16,12 +18,12 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except AmbiguousInput as error:
-            raise click.ClickException(f"{error} Use --{error.option}.") from error
+            raise click.ClickException(f"{error} Use {flag(error.option)}.") from error
         except CityPatternsError as error:
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[serve, streets, prepare])
+@click.group(cls=_Commands, commands=[serve, streets, events, prepare])
 @click.version_option(package_name="citypatterns")
 def main() -> None:
     """Find the patterns that a city repeats."""

@@ -1,12 +1,13 @@
 """Command-line options, made from the same declarations as the sliders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from core.errors import SettingError
-from core.io.options import READING_OPTIONS
 from core.parameters import Parameter, Settings, Value
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -17,20 +18,26 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def settings_options(settings: type[Settings]) -> Callable[[F], F]:
-    """Give a command an option for each setting."""
-
-    def decorate(command: F) -> F:
-        for name, parameter in reversed(settings.parameters().items()):
-            command = _option(name, parameter)(command)
-        return command
-
-    return decorate
+out_option = click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="Write results here."
+)
 
 
-def _option(name: str, parameter: Parameter) -> Callable[[F], F]:
+def _together(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:
+    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
+
+
+def settings_options(settings: type[Settings], **repeatable: Sequence[Value]) -> Callable[[F], F]:
+    """Give a command an option for each setting. ``repeatable`` ones get their own defaults."""
+    parameters = settings.parameters().items()
+    return _together([_option(name, each, repeatable.get(name)) for name, each in parameters])
+
+
+def _option(name: str, parameter: Parameter, defaults: Sequence[Value] | None) -> Callable[[F], F]:
     if isinstance(parameter.default, bool):
         return click.option(flag(name), is_flag=True, help=parameter.help)
+    if isinstance(parameter.default, tuple):
+        return click.option(flag(name), multiple=True, help=f"{parameter.help} Repeatable.")
 
     def parse(text: Value) -> Value:
         try:
@@ -38,18 +45,19 @@ def _option(name: str, parameter: Parameter) -> Callable[[F], F]:
         except SettingError as error:
             raise click.BadParameter(str(error)) from error
 
-    default = parameter.spell(parameter.default)
+    spelled = [parameter.spell(each) for each in defaults or [parameter.default]]
+    terms = [parameter.allowed, *(["repeatable"] if defaults else [])]
+    terms += [f"default: {', '.join(spelled)}"] if spelled[0] else []
     return click.option(
         flag(name),
         type=parse,
-        default=default,
-        metavar="CHOICE" if parameter.choices else "NUMBER",
-        help=f"{parameter.help}  [{parameter.allowed}; default: {default}]",
+        multiple=bool(defaults),
+        default=spelled if defaults else spelled[0],
+        metavar="CHOICE" if parameter.choices else "TEXT" if parameter.form else "NUMBER",
+        help=f"{parameter.help}  [{'; '.join(terms)}]",
     )
 
 
-def reading_options(command: F) -> F:
+def reading_options(options: Mapping[str, str]) -> Callable[[F], F]:
     """Give a command the options that settle what a file does not say."""
-    for name, text in reversed(READING_OPTIONS.items()):
-        command = click.option(flag(name), help=text)(command)
-    return command
+    return _together([click.option(flag(name), help=text) for name, text in options.items()])

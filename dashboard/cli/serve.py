@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from core.io.options import STREET_OPTIONS
 from dashboard.cli.options import reading_options
 from dashboard.config import Config
 
@@ -17,23 +18,21 @@ LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8050, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--workers", default=1, show_default=True, type=click.IntRange(1, 64))
-@reading_options
+@reading_options(STREET_OPTIONS)
 def serve(files: tuple[str, ...], host: str, port: int, workers: int, **reading: str) -> None:
     """Serve the dashboard. It opens on any FILEs, which all who can reach it may see."""
     from gunicorn.app.base import BaseApplication
 
-    from core.io.formats import checked_suffix
+    from core.io.kinds import kind_of
     from core.io.source import find_source
 
-    sources = tuple(find_source(file, **reading) for file in files)
-    for source in sources:
-        with source.blamed():
-            checked_suffix(source.path.name)
+    sources = [find_source(file, **reading) for file in files]
+    served = tuple((kind_of(source), source) for source in sources)
     _check_address(host, port)
     host = f"[{host}]" if ":" in host else host
     # On loopback, refuse other names: a web page could point its own name at this machine.
     trusted = LOOPBACK if host in LOOPBACK else ()
-    config = replace(Config.from_environment(), files=sources, trusted_hosts=trusted)
+    config = replace(Config.from_environment(), files=served, trusted_hosts=trusted)
     address = f"http://{host}:{port}{config.prefix}"
     options = {
         "bind": f"{host}:{port}",

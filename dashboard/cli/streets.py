@@ -1,21 +1,18 @@
 """`citypatterns streets`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from core.io.options import READING_OPTIONS
+from core.io.options import STREET_OPTIONS
 from core.streets.settings import StreetSettings
-from dashboard.cli.options import reading_options, settings_options
-
-if TYPE_CHECKING:
-    from core.streets.analysis import StreetMotifs
+from dashboard.cli.options import out_option, reading_options, settings_options
 
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write results here.")
+@out_option
 @settings_options(StreetSettings)
 @click.option(
     "--transfer",
@@ -26,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--area", metavar="FILE", help="Polygons of a study area.")
 @click.option("--zones", metavar="FILE", help="Polygons to give the motif mix of, in zones.csv.")
 @click.option("--zone-column", metavar="NAME", help="The column that names the zones.")
-@reading_options
+@reading_options(STREET_OPTIONS)
 def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
     """Find the kinds of street neighbourhood that recur in and across cities.
 
@@ -37,9 +34,9 @@ def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
     from core.io.zones import read_zones
     from core.streets.api import street_motifs
     from core.streets.export import write_street_motifs
-    from dashboard.cli.terminal import progress_bar
+    from dashboard.cli.terminal import print_summary, progress_bar
 
-    reading = {name: options[name] for name in READING_OPTIONS}
+    reading = {name: options[name] for name in STREET_OPTIONS}
     settings = {name: options[name] for name in StreetSettings.parameters()}
     with progress_bar() as progress:
         cities = [find_source(each, **reading) for each in sources]
@@ -53,24 +50,8 @@ def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
         if out:
             progress("Writing results")
             write_street_motifs(result, out, zones)
-    _print(result, findings)
+    shares = result.mix.T.map("{:.1%}".format).rename_axis("Motif")
+    tables = [shares] if result.motifs else []
     if zones and not out:
-        click.echo("\n" + result.zone_mix(zones).round(3).to_string())
-    if out:
-        click.echo(f"\nResults are in {out}")
-
-
-def _print(result: "StreetMotifs", findings: str) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    console = Console(markup=False, highlight=False, emoji=False)
-    console.print(findings, soft_wrap=True)
-    if result.motifs:
-        cities = [Column(name, justify="right") for name in result.city_names]
-        table = Table("Motif", *cities, box=box.SIMPLE_HEAD)
-        for motif, shares in result.mix.items():
-            table.add_row(str(motif), *(f"{share:.1%}" for share in shares))
-        console.print(table)
-    console.print("\n".join(result.notes), soft_wrap=True)
+        tables.append(result.zone_mix(zones).round(3))
+    print_summary([findings], tables, result.notes, out)

@@ -1,10 +1,14 @@
-"""Progress on a terminal."""
+"""Progress and summaries on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
+import pandas as pd
+from rich import box
 from rich import progress as bars
 from rich.console import Console
+from rich.table import Column, Table
 
 from core.steps import Progress
 
@@ -23,3 +27,18 @@ def progress_bar() -> Iterator[Progress]:
             display.update(task, description=stage, completed=done or 0, total=1)
 
         yield report
+
+
+def print_summary(
+    findings: Sequence[str], tables: Sequence[pd.DataFrame], notes: Sequence[str], out: Path | None
+) -> None:
+    """Print what was found, then the tables, then the small print."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print("\n".join(findings), soft_wrap=True)
+    for frame in tables:
+        columns = [Column(str(name), justify="right") for name in frame.columns]
+        table = Table(str(frame.index.name), *columns, box=box.SIMPLE_HEAD)
+        for row in frame.itertuples():
+            table.add_row(*map(str, row))
+        console.print(table)
+    console.print("\n".join([*notes, *([f"Results are in {out}"] if out else [])]), soft_wrap=True)

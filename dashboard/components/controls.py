@@ -1,5 +1,6 @@
 """Controls. Each is tied to one key of the URL by its id."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -57,17 +58,32 @@ def control(name: str, parameter: Parameter, visit: Visit, dead: str = "") -> An
     if parameter.choices:
         options = [{"value": key, "label": label} for key, label in parameter.choices.items()]
         return dmc.Select(data=options, allowDeselect=False, **common)
-    if (parameter.high - parameter.low) / parameter.step > LONGEST_SLIDER:
+    if isinstance(value, tuple):  # a view offers the rest, once it has read the data
+        options = options_of(parameter, value)
+        common["value"] = [each["value"] for each in options]
+        return dmc.MultiSelect(data=options, placeholder="All", hidePickedOptions=True, **common)
+    if parameter.form:
+        return dmc.TextInput(
+            debounce=True, placeholder="YYYY-MM-DD", **common | {"id": {"text": name}}
+        )
+    if not parameter.usual and (parameter.high - parameter.low) / parameter.step > LONGEST_SLIDER:
         return dmc.NumberInput(min=parameter.low, max=parameter.high, allowDecimal=False, **common)
     return _slider(name, parameter, value, dead)
 
 
+def options_of(parameter: Parameter, names: Sequence[str]) -> list[dict[str, str]]:
+    """Return names as the options of a setting that takes several."""
+    return [{"value": parameter.spell((name,)), "label": name} for name in names]
+
+
 def _slider(name: str, parameter: Parameter, value: float, dead: str) -> Any:
+    low, high = parameter.usual or (parameter.low, parameter.high)
+    low, high = min(low, value), max(high, value)
     slider = dmc.Slider(
         id={"control": name},
         value=value,
-        min=parameter.low,
-        max=parameter.high,
+        min=low,
+        max=high,
         step=parameter.step,
         updatemode="drag",
         label=None,
@@ -76,7 +92,7 @@ def _slider(name: str, parameter: Parameter, value: float, dead: str) -> Any:
         thumbLabel=parameter.label,
     )
     heading = html.Div([html.Span(parameter.label), html.Output()], className="slider-heading")
-    limits = {"low": str(parameter.low), "high": str(parameter.high), "step": str(parameter.step)}
+    limits = {"low": str(low), "high": str(high), "step": str(parameter.step)}
     return html.Div(
         [heading, slider, html.P(parameter.help, className="help")],
         className="slider",
@@ -103,7 +119,8 @@ def data_input(page: Page, visit: Visit, name: str, label: str, help: str, uploa
         chooser = dmc.Select(
             value=next(iter(ids), None),
             placeholder="None",
-            clearable=True,
+            allowDeselect=False,
+            clearable=not page.default_state[name],
             clearButtonProps=clear,
             **common,
         )
@@ -115,7 +132,7 @@ def data_input(page: Page, visit: Visit, name: str, label: str, help: str, uploa
 def basemap_control(visit: Visit) -> list[Any]:
     """Return the choice of basemap. A custom address may hold a key, so links never carry it."""
     custom = [
-        dmc.TextInput(id={"control": name}, label=label, placeholder=hint, size="xs", debounce=500)
+        dmc.TextInput(id={"text": name}, label=label, placeholder=hint, size="xs", debounce=500)
         for name, label, hint in (
             ("tileUrl", "Tile address", "https://…/{z}/{x}/{y}.png"),
             ("tileCredit", "Tile credit", "© The provider"),

@@ -1,7 +1,7 @@
 """The frame around every page, and the three columns that analyses share."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -94,6 +94,8 @@ def analysis_layout(
     main: Sequence[Any],
     more: Sequence[Any],
     maps: int,
+    folds: Mapping[str, Sequence[Any]] | None = None,
+    above_map: Sequence[Any] = (),
 ) -> Any:
     """Put the controls, the maps and the tabs side by side."""
     controls = [
@@ -101,12 +103,14 @@ def analysis_layout(
             [*data, status("data"), status("library"), html.Div(id="uploads")], className="group"
         ),
         html.Div(main, className="group"),
+        *(_folded(title, children) for title, children in (folds or {}).items()),
         _folded("More settings", [*more, *basemap_control(visit)]),
         _folded("About the data", [html.Div(id="notes")]),
     ]
     stage = [
         html.H1(page.title, className="visually-hidden"),
         html.P(id="findings", role="status"),
+        *above_map,
         map_area(maps, status("result")),
     ]
     tabs = dmc.Tabs(

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Ints
-from dashboard.figures.theme import NEUTRAL, figure
+from dashboard.figures.theme import GRID, NEUTRAL, figure
 
 Grid = Sequence[Sequence[str]]
 
@@ -90,3 +91,19 @@ def heat_map(
     drawn = figure([cells], row_height * len(rows) + 44)
     drawn.update_layout(xaxis=axis(columns), yaxis=axis(rows), yaxis_autorange="reversed")
     return drawn.update_layout(**layout)
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> go.Scatter:
+    """Shade the range that chance gives. Where it is NaN, the band closes to nothing."""
+    edge = np.nan_to_num(np.append(high, np.flip(np.asarray(low))))
+    shade = {"fill": "toself", "fillcolor": GRID, "mode": "none", "hoverinfo": "skip"}
+    return go.Scatter(x=np.append(x, np.flip(np.asarray(x))), y=edge, **shade)
+
+
+def level_line(**level: float) -> dict[str, Any]:
+    """Describe a dotted line across a chart, at ``x=`` or at ``y=``."""
+    ((axis, value),) = level.items()
+    across = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": value, f"{axis}1": value, f"{across}0": 0, f"{across}1": 1}
+    style = {"color": NEUTRAL, "width": 1.2, "dash": "dot"}
+    return {"type": "line", f"{across}ref": "paper", "line": style, "layer": "below", **ends}

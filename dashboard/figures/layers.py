@@ -40,7 +40,7 @@ class Size:
 
 @dataclass(frozen=True)
 class Layer:
-    """Features of one kind. An arrow is a line with a head at its last vertex.
+    """Features of one kind. An arrow is a line with a head on its last segment.
 
     Attributes
     ----------
@@ -114,11 +114,11 @@ class Scene:
 
 @dataclass(frozen=True)
 class LegendEntry:
-    """A click on it sets ``select`` in the URL."""
+    """A click on it sets ``select`` in the URL, if it has one."""
 
     style: Style
-    value: str
-    select: str
+    value: str = ""
+    select: str = ""
 
 
 @dataclass(frozen=True)

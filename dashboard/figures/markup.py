@@ -1,5 +1,7 @@
 """HTML and SVG from templates. Every value is escaped, so users' text stays text."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import jinja2
@@ -19,3 +21,15 @@ _TEMPLATES.filters["format_as"] = format
 def render(template: str, **values: Any) -> Markup:
     """Fill a file of dashboard/templates."""
     return Markup(_TEMPLATES.get_template(template).render(values))
+
+
+def plain_table(
+    titles: Sequence[str], rows: Sequence[Sequence[str]], actions: Sequence[str] = ()
+) -> Markup:
+    """Return a small table. With ``actions``, each row's first cell is a button."""
+    return render("table.html", titles=titles, rows=rows, actions=actions)
+
+
+def figure_text(value: float, spec: str) -> str:
+    """Write a number, or a dash for one that does not exist."""
+    return "–" if math.isnan(value) else format(value, spec)

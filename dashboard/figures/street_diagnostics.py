@@ -9,6 +9,7 @@ from core.streets.analysis import StreetMotifs
 from core.streets.features import FEATURES, RING_FEATURES
 from dashboard.figures import theme
 from dashboard.figures.charts import area_sizes, heat_map, markers, network_chart
+from dashboard.figures.markup import figure_text
 from dashboard.figures.street_maps import motif_styles, select_motif
 from dashboard.figures.theme import figure, message, plain
 
@@ -17,7 +18,7 @@ WEAKEST_LINK = 0.1
 
 
 def _r(value: float) -> str:
-    return "–" if np.isnan(value) else f"{value:.2f}"
+    return figure_text(value, ".2f")
 
 
 def correlations(result: StreetMotifs, city: int | None) -> go.Figure:

@@ -83,8 +83,9 @@ def path_data(xy: Floats, offsets: Ints) -> str:
 
 
 def _heads(xy: Floats, offsets: Ints, width: float) -> str:
-    tip, before = (xy[offsets[1:] - back] @ [1, 1j] for back in (1, 2))
-    barb = (4 + 2 * width) * np.exp(1j * np.angle(before - tip))
+    end, before = (xy[offsets[1:] - back] @ [1, 1j] for back in (1, 2))
+    tip = end + 0.35 * (before - end)
+    barb = np.minimum(4 + 2 * width, np.abs(before - end) / 3) * np.exp(1j * np.angle(before - end))
     corners = np.column_stack(
         [tip + barb * np.exp(0.45j), tip, tip + barb * np.exp(-0.45j)]
     ).ravel()

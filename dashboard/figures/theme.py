@@ -40,6 +40,13 @@ NOT_COUNTED = Colour("#cfd3da", "#4b515e")
 GRID = "rgba(139,144,154,0.22)"
 SEQUENTIAL = ((0, "#eef2fb"), (0.5, "#93b1ec"), (1, "#1f4fae"))
 DIVERGING = ((0, "#b5541c"), (0.25, "#efb88a"), (0.5, "#f1f1f1"), (0.75, "#93b1ec"), (1, "#1f4fae"))
+_AXIS: dict[str, Any] = {
+    "fixedrange": True,
+    "automargin": True,
+    "zeroline": False,
+    "gridcolor": GRID,
+}
+_TITLE = {"standoff": 6, "font": {"size": 11}}
 
 
 def category(number: int) -> str:
@@ -66,8 +73,7 @@ def plain(text: str, width: int = 0) -> str:
 
 def figure(traces: Sequence[Any], height: int, axes: bool = True, **layout: Any) -> go.Figure:
     """Return a figure on a clear background. ``layout`` takes Plotly's magic underscores."""
-    axis = {"visible": axes, "fixedrange": True, "automargin": True, "zeroline": False}
-    axis_style = axis | {"gridcolor": GRID, "title": {"standoff": 6, "font": {"size": 11}}}
+    axis_style = _AXIS | {"visible": axes, "title": _TITLE}
     base = {
         "template": {},
         "height": height,
@@ -89,3 +95,24 @@ def message(text: str) -> go.Figure:
     """Return a sentence in place of a chart that has nothing to show."""
     note = {"text": plain(text, 50), "showarrow": False, "xref": "paper", "yref": "paper"}
     return figure([], height=64, axes=False, annotations=[note])
+
+
+def panels(
+    rows: Sequence[Sequence[Any]], titles: Sequence[str], heights: Sequence[int], **layout: Any
+) -> go.Figure:
+    """Stack rows of traces, each so many pixels high, over one shared x axis."""
+    gap, axes = 10, {}
+    total = top = sum(heights) + gap * (len(rows) - 1)
+    for number, (row, title, height) in enumerate(zip(rows, titles, heights, strict=True), start=1):
+        suffix = str(number) if number > 1 else ""
+        for trace in row:
+            trace.yaxis = f"y{suffix}"
+        domain = [max(top - height, 0) / total, top / total]
+        axes[f"yaxis{suffix}"] = _AXIS | {
+            "domain": domain,
+            "nticks": 4,
+            "title": {"text": title, **_TITLE},
+        }
+        top -= height + gap
+    drawn = figure([trace for row in rows for trace in row], total + 30, **layout)
+    return drawn.update_layout(axes, xaxis_anchor=f"y{len(rows)}")

@@ -19,7 +19,7 @@ from dashboard.server.visit import Visit
 # Each analysis: its path, title and question, and whether it has a page.
 QUESTIONS = (
     ("streets", "Street motifs", "Which kinds of junction recur, and where?", True),
-    ("events", "Event networks", "Do events follow each other, and how?", False),
+    ("events", "Event networks", "Do events follow each other, and how?", True),
     ("transit", "Transit roles", "What part does each stop play?", False),
     ("districts", "Districts", "Which districts do the streets make?", False),
     ("networks", "Motif lab", "Which small patterns mark a network?", False),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.errors import AmbiguousInput, InputError, SettingError
-from core.io.options import READING_OPTIONS
+from core.io.options import READING_OPTIONS, given_options
 from dashboard.figures.markup import render
 from dashboard.pages.page import Page, Update
 from dashboard.server.visit import Visit
@@ -14,8 +14,7 @@ def options_for(page: Page, name: str, visit: Visit) -> list[dict[str, str]]:
     wanted = page.inputs[name]
     uploads = visit.services.store.owned_by(visit.viewer)
     ids = [*wanted.samples, *(each.id for each in uploads if each.kind == wanted.kind)]
-    if wanted.kind == next(iter(page.inputs.values())).kind:
-        ids += visit.served_files
+    ids += visit.served_ids(wanted.kind)
 
     def label(dataset_id: str) -> str:
         try:
@@ -45,7 +44,7 @@ def intake(page: Page, visit: Visit) -> Update:
     wanted = page.inputs[name]
     dataset = store.own(visit.query.get("upload", ""), visit.viewer)
     if not dataset.kind:
-        options = {key: visit.query[key] for key in READING_OPTIONS if visit.query.get(key)}
+        options = given_options({key: visit.query.get(f"answer_{key}") for key in READING_OPTIONS})
         try:
             wanted.read(store.source(replace(dataset, options=options)), visit)
         except AmbiguousInput:

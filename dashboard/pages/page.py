@@ -9,6 +9,7 @@ from markupsafe import escape
 from core.errors import SettingError
 from core.io.source import Source
 from core.parameters import Settings
+from core.samples import samples_of
 from dashboard.figures.layers import Atlas
 from dashboard.figures.markup import render
 from dashboard.figures.svg_map import svg_map
@@ -67,8 +68,12 @@ class DataInput:
 
     kind: str
     read: Callable[[Source, Visit], object]
-    samples: Sequence[str] = ()
     most: int = 1
+
+    @property
+    def samples(self) -> list[str]:
+        """The bundled data sets of this kind."""
+        return samples_of(self.kind)
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,8 @@ class Page:
     resets
         Keys that return to their default when certain others change, since they would then point
         at something else.
+    rehearsals
+        Further states to work out during set-up, so that every kernel has been compiled.
     """
 
     path: str
@@ -103,6 +110,7 @@ class Page:
     inputs: Mapping[str, DataInput] = field(default_factory=dict)
     defaults: Mapping[str, str] = field(default_factory=dict)
     resets: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    rehearsals: Sequence[Mapping[str, str]] = ()
     tables: Mapping[str, Download] = field(default_factory=dict)
 
     @property
@@ -132,10 +140,11 @@ class Page:
 
     def opening_state(self, visit: Visit) -> dict[str, str]:
         """Return the keys that a bare address gains: the files that the server was started with."""
-        if visit.query or not visit.served_files or not self.inputs:
+        if visit.query or not self.inputs:
             return {}
         name, main_input = next(iter(self.inputs.items()))
-        return {name: ",".join(list(visit.served_files)[: main_input.most])}
+        served = visit.served_ids(main_input.kind)[: main_input.most]
+        return {name: ",".join(served)} if served else {}
 
     def with_defaults(self, visit: Visit) -> Visit:
         """Fill in what the URL leaves out."""

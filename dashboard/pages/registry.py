@@ -1,6 +1,7 @@
 """Every page, by its path."""
 
+from dashboard.pages.events.page import EVENTS
 from dashboard.pages.home import HOME
 from dashboard.pages.streets.page import STREETS
 
-PAGES = {page.path: page for page in (HOME, STREETS)}
+PAGES = {page.path: page for page in (HOME, STREETS, EVENTS)}

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -51,17 +51,28 @@ def answer(config: Config, request: Request) -> bytes:
     except JobDied:
         return _error("The work stopped, perhaps for lack of memory. Try again, or use less data.")
     if state is None:
-        deadline = time.monotonic() + QUICK_S
-
-        def only_if_quick(stage: str, done: float | None = None, *, slow: bool = False) -> None:
-            if slow or time.monotonic() > deadline:
-                raise _NotQuick(stage)
-
         try:
-            return _work(config, request, only_if_quick)
+            return _work(config, request, _only_if_quick())
         except _NotQuick as stage:
             state = jobs.start(request.job_place, task, partial(_work, config, request), str(stage))
     return _json(status="running", **vars(state)) if isinstance(state, Running) else state
+
+
+def _only_if_quick() -> Progress:
+    """Stop work that has taken a second, or whose pace says that it will take longer."""
+    started = stage_started = time.monotonic()
+
+    def watch(stage: str, done: float | None = None, *, slow: bool = False) -> None:
+        nonlocal stage_started
+        now = time.monotonic()
+        if not done:
+            stage_started = now
+        spent = now - stage_started
+        will_be_slow = done and spent > QUICK_S / 5 and spent / done > 1.5 * QUICK_S
+        if slow or will_be_slow or now - started > QUICK_S:
+            raise _NotQuick(stage)
+
+    return watch
 
 
 def _work(config: Config, request: Request, progress: Progress) -> bytes:
@@ -92,8 +103,8 @@ def _json(**content: Any) -> bytes:
 
 def warm_up(config: Config) -> None:
     """Work out what each page opens on, which also compiles or loads the kernels."""
-    # Files named at start-up can be large or bad, so they wait for a page that can say so.
-    visit = Visit(services_for(replace(config, files=())), "", {})
     for page in PAGES.values():
-        for view in (page.result, *(tab.view for tab in page.tabs)):
-            view(page.with_defaults(visit))
+        for query in ({}, *page.rehearsals):
+            visit = page.with_defaults(Visit(services_for(config), "", query))
+            for view in (page.result, *(tab.view for tab in page.tabs)):
+                view(visit)

@@ -25,10 +25,11 @@ class Visit:
         """Return the data set ids that one key of the URL lists."""
         return list(dict.fromkeys(filter(None, self.query.get(name, "").split(","))))
 
-    @property
-    def served_files(self) -> dict[str, Source]:
-        """The files named when the server started, by id."""
-        return {f"file-{each.sha256[:16]}": each for each in self.services.config.files}
+    def served_ids(self, kind: str) -> list[str]:
+        """Return the ids of the files of one kind that were named when the server started."""
+        return [
+            _id_of(source) for its_kind, source in self.services.config.files if its_kind == kind
+        ]
 
     @property
     def map_views(self) -> dict[int, Bounds]:
@@ -46,8 +47,9 @@ class Visit:
         """Look up an id. It is never taken for a path."""
         if dataset_id in SAMPLES:
             return _sample_source(SAMPLES[dataset_id])
-        if dataset_id in self.served_files:
-            return self.served_files[dataset_id]
+        for _, source in self.services.config.files:
+            if _id_of(source) == dataset_id:
+                return source
         store = self.services.store
         return store.source(store.get(dataset_id, self.viewer))
 
@@ -55,3 +57,7 @@ class Visit:
 @cache
 def _sample_source(sample: Sample) -> Source:
     return find_source(sample.path)
+
+
+def _id_of(source: Source) -> str:
+    return f"file-{source.sha256[:16]}"

@@ -27,12 +27,11 @@ LINE = Paths(np.array([[10.0, 50.0], [10.01, 50.0]]), np.array([0, 2]))
 
 
 def show(tab, *kinds, places=None):
-    scenes = [
-        Scene(kind, place, (9.99, 49.99, 10.02, 50.01), [
-            Layer(kind, LINE.lonlat if kind == "points" else LINE, [Style(INK, "<b>it</b>")], Size(0, 4, 4), pick="it:")
-        ])
-        for kind, place in zip(kinds, places or kinds, strict=True)
-    ]  # fmt: skip
+    scenes = []
+    for kind, place in zip(kinds, places or kinds, strict=True):
+        shapes = LINE.lonlat if kind == "points" else LINE
+        layer = Layer(kind, shapes, [Style(INK, "<b>it</b>")], Size(0, 4, 4), pick="it:")
+        scenes.append(Scene(kind, place, (9.99, 49.99, 10.02, 50.01), [layer]))
     tab.evaluate(SHOW, [scene.for_browser(()) for scene in scenes])
 
 

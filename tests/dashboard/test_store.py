@@ -70,7 +70,7 @@ def test_an_answer_about_the_coordinate_system_is_kept_with_the_data(owner):
     del metres["crs"]
     dataset = owner.send("metres.geojson", json.dumps(metres)).json["id"]
     assert owner.view("intake", upload=dataset, input="cities")["option"] == "crs"
-    assert owner.view("intake", upload=dataset, input="cities", crs="EPSG:32632")["goto"]
+    assert owner.view("intake", upload=dataset, input="cities", answer_crs="EPSG:32632")["goto"]
     assert owner.view(cities=dataset)["scenes"][0]["bounds"][0] == pytest.approx(10, abs=0.01)
 
 

@@ -2,28 +2,30 @@
 
 from tests.support.live import settle
 
-DOT_COLOURS = """(map) => {
-  const canvas = document.querySelector(`[data-map="${map}"] .sheet-points`);
+DOT_COLOURS = """([map, sheet]) => {
+  const canvas = [...document.querySelectorAll(`[data-map="${map}"] .sheet-points`)].at(sheet);
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   const counts = {};
   for (let i = 0; i < data.length; i += 4) {
-    const colour = "#" + [...data.slice(i, i + 3)].map((v) => v.toString(16).padStart(2, 0)).join("");
+    const bytes = [...data.slice(i, i + 3)].map((v) => v.toString(16).padStart(2, 0));
+    const colour = "#" + bytes.join("");
     if (data[i + 3] === 255) counts[colour] = (counts[colour] ?? 0) + 1;
   }
   return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 8));
 }"""
 
 
-def dot_colours(tab, index=0):
+def dot_colours(tab, index=0, sheet=0):
     """Count the solid pixels of each colour among a map's dots."""
-    return tab.evaluate(DOT_COLOURS, index)
+    return tab.evaluate(DOT_COLOURS, [index, sheet])
 
 
 def legend(tab):
     """Return each entry's colour, by its text."""
     return dict(
         tab.locator("#legend button").evaluate_all(
-            "all => all.map(b => [b.innerText, b.firstElementChild.style.getPropertyValue('--light')])"
+            "all => all.map(b => [b.innerText, "
+            "b.firstElementChild.style.getPropertyValue('--light')])"
         )
     )
 

@@ -65,23 +65,28 @@ export class Lines {
   trace(context, line) {
     const first = this.offsets[line];
     const last = this.offsets[line + 1] - 1;
-    let x = this.x(first), y = this.y(first), segments = 0, back = 0;
+    let x = this.x(first), y = this.y(first), segments = 0;
     context.moveTo(x, y);
     for (let v = first + 1; v <= last; v++) {
       const dx = this.x(v) - x;
       const dy = this.y(v) - y;
       if (v < last && Math.abs(dx) + Math.abs(dy) < 2) continue;
       context.lineTo((x += dx), (y += dy));
-      if (this.hasHeads) back = Math.atan2(-dy, -dx);
       segments++;
     }
-    if (this.hasHeads) {
-      const barb = 4 * this.viewport.ratio + 2 * this.width;
-      context.moveTo(x + barb * Math.cos(back + 0.45), y + barb * Math.sin(back + 0.45));
-      context.lineTo(x, y);
-      context.lineTo(x + barb * Math.cos(back - 0.45), y + barb * Math.sin(back - 0.45));
-    }
+    if (this.hasHeads) this.traceHead(context, last);
     return segments;
+  }
+
+  /** The head sits along the last segment, where no dot hides it, and shrinks on a short one. */
+  traceHead(context, last) {
+    const [dx, dy] = [this.x(last - 1) - this.x(last), this.y(last - 1) - this.y(last)];
+    const barb = Math.min(4 * this.viewport.ratio + 2 * this.width, Math.hypot(dx, dy) / 3);
+    if (barb < 2) return;
+    const [x, y, back] = [this.x(last) + 0.35 * dx, this.y(last) + 0.35 * dy, Math.atan2(dy, dx)];
+    context.moveTo(x + barb * Math.cos(back + 0.45), y + barb * Math.sin(back + 0.45));
+    context.lineTo(x, y);
+    context.lineTo(x + barb * Math.cos(back - 0.45), y + barb * Math.sin(back - 0.45));
   }
 
   /** The line nearest to a place on the canvas, or -1. */

@@ -15,7 +15,7 @@ export function setTileSetting(key, value) {
 function provider(basemap) {
   if (basemap === "osm") {
     const href = "https://www.openstreetmap.org/copyright";
-    const credit = element("a", { href }, "Basemap © OpenStreetMap contributors");
+    const credit = element("a", { href }, "Basemap: © OpenStreetMap contributors");
     return { url: "https://tile.openstreetmap.org/{z}/{x}/{y}.png", credit };
   }
   // Leaflet throws on a placeholder that it does not know.

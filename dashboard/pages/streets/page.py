@@ -5,7 +5,6 @@ from typing import Any
 
 from core.errors import SettingError
 from core.io.export import to_csv
-from core.samples import SAMPLES
 from core.streets.settings import StreetSettings
 from dashboard.components.controls import data_input, setting
 from dashboard.components.shell import analysis_layout
@@ -76,8 +75,8 @@ STREETS = Page(
     tabs=TABS,
     settings=StreetSettings,
     inputs={
-        "cities": DataInput("streets", streets_of, list(SAMPLES), MOST_CITIES),
-        "transfer": DataInput("streets", streets_of, list(SAMPLES), MOST_TRANSFERRED),
+        "cities": DataInput("streets", streets_of, MOST_CITIES),
+        "transfer": DataInput("streets", streets_of, MOST_TRANSFERRED),
         "zones": DataInput("zones", zones_of),
         "area": DataInput("zones", zones_of),
     },

@@ -5,7 +5,6 @@ from core.graph.street_network import StreetNetwork
 from core.io.source import Source
 from core.io.streets import cached_streets
 from core.io.zones import Zones, read_zones
-from core.steps import remember
 from core.streets.analysis import StreetMotifs
 from core.streets.chain import City
 from core.streets.settings import StreetSettings
@@ -36,12 +35,7 @@ def polygons(visit: Visit, name: str) -> Zones | None:
 
 def zones_of(source: Source, visit: Visit) -> Zones:
     """Read polygons, through the cache."""
-    return remember(
-        visit.services.cache,
-        f"{source.fingerprint}/zones",
-        lambda: read_zones(source),
-        lambda: visit.progress(f"Reading {source.name}", slow=True),
-    )
+    return source.cached("zones", lambda: read_zones(source), visit.services.cache, visit.progress)
 
 
 def streets_of(source: Source, visit: Visit) -> StreetNetwork:

@@ -1,0 +1,228 @@
+"""The result of an event network analysis, and every question that can be put to it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from core import parallel
+from core.arrays import Floats
+from core.errors import SettingError
+from core.events import diagnostics, findings, near_repeats, rhythm, structure
+from core.events.counting import MOTIFS
+from core.events.ergen import Series, ergen, slot_counts
+from core.events.network import SlotNetwork, slot_network
+from core.events.ripley import ripley
+from core.events.scores import q_values
+from core.events.settings import KNOX_SETTINGS, PAPER_RADII, EventSettings
+from core.events.shapes import ShapeTest, compare_shapes
+from core.events.slots import Slotted, select_events
+from core.io.events import Events, cached_events
+from core.io.source import Source
+from core.steps import Analysis, Cache, Progress, quiet, step
+
+PAIR_SETTINGS = ("pair_permutations", *KNOX_SETTINGS)
+COMPARED_CATEGORIES = 8
+
+
+class EventNetworks(Analysis[EventSettings]):
+    """Made by `event_networks`. Each part is worked out when it is first asked for.
+
+    Where a method takes a ``slot``, that is its label, such as "2019-06".
+    """
+
+    def __init__(
+        self,
+        data: Source | Events,
+        settings: EventSettings,
+        cache: Cache | None = None,
+        progress: Progress = quiet,
+    ) -> None:
+        self.data = data
+        super().__init__([data.fingerprint], settings, cache, progress)
+
+    @cached_property
+    def rows(self) -> Events:
+        """Every usable row of the input."""
+        if isinstance(self.data, Events):
+            return self.data
+        return cached_events(self.data, self.cache, self.progress)
+
+    @step("Cutting time into slots", upto="slot")
+    def slotted(self) -> Slotted:
+        """The events under study, by slot."""
+        return select_events(self.rows, self.settings)
+
+    @property
+    def events(self) -> gpd.GeoDataFrame:
+        """A row per event under study."""
+        events, (lon, lat) = self.slotted.events, self.slotted.events.lonlat.T
+        slots = np.repeat(self.slotted.labels, self.slotted.sizes)
+        table = {"time": events.times, "slot": slots, "lon": lon, "lat": lat}
+        table["category"] = events.category.astype(str)
+        return gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(lon, lat), crs=4326)
+
+    @property
+    def findings(self) -> str:
+        """Whether events follow each other, and at what distance."""
+        return findings.near_repeats(self.curve, self.slotted)
+
+    @property
+    def motif_findings(self) -> str:
+        """Whether they do so in some shape."""
+        return findings.motifs(self.series, self.slotted)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was read, assumed, merged or left out."""
+        return findings.notes(self.slotted, self.curve)
+
+    def slot_number(self, slot: str) -> int:
+        """Return a slot's place in the series."""
+        labels = self.slotted.labels
+        if slot not in labels:
+            raise SettingError(
+                f"There is no slot {slot!r}. They run from {labels[0]} to {labels[-1]}."
+            )
+        return labels.index(slot)
+
+    def network(self, slot: str) -> SlotNetwork:
+        """Return one slot's network."""
+        network = slot_network(self.slotted, self.slot_number(slot), self.settings.radius)
+        return network.within_days(self.settings.time_radius)
+
+    def shuffled_counts(self, slot: str) -> pd.DataFrame:
+        """Return one slot's motif counts: row 0 as observed, then a row per shuffle."""
+        now, number = self.settings, self.slot_number(slot)
+        counts: Floats = self.remember(
+            self.key(f"counts/{slot}", "permutations", PAIR_SETTINGS),
+            "Shuffling times",
+            lambda: slot_counts(self.slotted, number, [now.radius], now, now.permutations)[0][0],
+        )
+        return pd.DataFrame(counts.T, columns=list(MOTIFS))
+
+    @cached_property
+    def series(self) -> Series:
+        """ERGEN at the chosen radius."""
+        return self.study([self.settings.radius])[0]
+
+    def study(self, radii: Sequence[float] = PAPER_RADII) -> list[Series]:
+        """Run ERGEN at several radii in one pass. Each gives the same as it would alone."""
+        radii = self._checked(radii)
+        return self.remember(
+            self.key(f"study/{radii}", "permutations", (*PAIR_SETTINGS, "radius")),
+            "Shuffling times",
+            lambda: ergen(self.slotted, radii, self.settings, self.progress),
+        )
+
+    def statistics(self, radii: Sequence[float] = PAPER_RADII) -> pd.DataFrame:
+        """Describe each slot's network at each radius, with the scan statistic's ``rise``."""
+        radii, slotted = self._checked(radii), self.slotted
+
+        def describe(slot: int) -> list[dict[str, float | str]]:
+            network = slot_network(slotted, slot, radii[-1]).within_days(self.settings.time_radius)
+            return [
+                {"slot": slotted.labels[slot], **row} for row in structure.describe(network, radii)
+            ]
+
+        def describe_all() -> pd.DataFrame:
+            slots = parallel.each(
+                describe, range(len(slotted)), "Describing networks", self.progress
+            )
+            return pd.DataFrame([row for rows in slots for row in rows])
+
+        key = self.key(f"statistics/{radii}", "time_radius", (*PAIR_SETTINGS, "seed"))
+        return self.remember(key, "Describing networks", describe_all)
+
+    def _checked(self, radii: Sequence[float]) -> list[float]:
+        return sorted({self.settings.changed(radius=radius).radius for radius in radii})
+
+    def change_points(self, radii: Sequence[float] = PAPER_RADII) -> pd.DataFrame:
+        """Count the slots whose scan statistic rises most at each radius, beside mean links.
+
+        Links grow with area, so this leans toward large radii even for random events.
+        """
+        table = self.statistics(radii)
+        peaks = table.loc[table[table["rise"] > 0].groupby("slot")["rise"].idxmax(), "radius_m"]
+        means = table.groupby("radius_m")[["rise", "links"]].mean().add_prefix("mean_")
+        return means.assign(slots=peaks.value_counts().reindex(means.index, fill_value=0))
+
+    def radius_groups(self, radii: Sequence[float] = PAPER_RADII) -> pd.Series:
+        """Count the slots in which edge difference clustering splits the radii in each way."""
+        radii = self._checked(radii)
+        links = self.statistics(radii)["links"].to_numpy().reshape(-1, len(radii))
+        splits = pd.Series([structure.radius_groups(each, radii) for each in links], name="groups")
+        return splits[splits != ""].value_counts()
+
+    @step("Measuring near repeats", upto="pair_permutations")
+    def curve(self) -> near_repeats.Curve:
+        """Observed against expected links by distance, and the radius that they suggest."""
+        return near_repeats.distance_curve(self.slotted, self.settings, self.progress)
+
+    @step("Making the Knox table", upto="knox_shuffle")
+    def knox(self) -> near_repeats.Knox:
+        """Pairs by distance band and time band."""
+        return near_repeats.knox_table(self.slotted, self.settings, self.progress)
+
+    @step("Counting shapes", upto="permutations", ignoring=PAIR_SETTINGS)
+    def shapes(self) -> ShapeTest:
+        """The 24 four-event shapes against chance."""
+        return compare_shapes(self.slotted, self.settings, self.progress)
+
+    @step("Measuring clustering in space", upto="seed")
+    def ripley(self) -> pd.DataFrame:
+        """Ripley's K of the places."""
+        return ripley(self.slotted.events.lonlat, self.settings.seed)
+
+    @property
+    def hour_by_weekday(self) -> pd.DataFrame:
+        """Events by hour and weekday."""
+        return rhythm.hour_by_weekday(self.slotted.events.times)
+
+    @property
+    def correspondence(self) -> rhythm.Correspondence | None:
+        """The correspondence analysis of `hour_by_weekday`."""
+        return rhythm.correspondence(self.hour_by_weekday)
+
+    @property
+    def standardised(self) -> pd.DataFrame:
+        """The paper's series: each slot's standardised counts, with NaN for gaps."""
+        table = self.series.slots.set_index("slot")[[f"std_{motif}" for motif in MOTIFS]]
+        return table.set_axis(list(MOTIFS), axis=1)
+
+    @property
+    def ljung_box(self) -> pd.DataFrame:
+        """Whether one slot's standardised counts say anything about later slots'."""
+        return diagnostics.ljung_box(self.standardised.to_numpy())
+
+    @property
+    def components(self) -> diagnostics.Components | None:
+        """The principal components of `standardised`."""
+        return diagnostics.principal_components(self.standardised)
+
+    @step("Comparing categories", upto="permutations", ignoring=KNOX_SETTINGS)
+    def categories(self) -> pd.DataFrame:
+        """The commonest categories, each analysed by itself. ``q`` adjusts their pooled tests."""
+        counts = self.slotted.events.category.value_counts().sort_values(
+            ascending=False, kind="stable"
+        )
+        rows = []
+        for name in counts[counts > 0].index[:COMPARED_CATEGORIES]:
+            rows.append({"category": name, **_summary(self.with_settings(category=(name,)))})
+        table = pd.DataFrame(rows)
+        return table.assign(q=q_values(table["p"].to_numpy()))
+
+
+def _summary(result: EventNetworks) -> dict[str, object]:
+    bands, series = result.curve.bands, result.series
+    near = bands[(bands["to_m"] > 0) & (bands["to_m"] <= 250)][["observed", "expected"]].sum()
+    return {
+        "events": len(result.slotted.events),
+        "same_address_ratio": bands["ratio"].iloc[0],
+        "ratio_within_250_m": near["observed"] / near["expected"] if near["expected"] else np.nan,
+        "suggested_radius_m": result.curve.suggested_radius or np.nan,
+        **series.pooled_z.add_prefix("z_"),
+        "p": series.pooled_p,
+    }

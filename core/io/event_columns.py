@@ -1,0 +1,80 @@
+"""Which column of a table of events holds what."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from core.errors import AmbiguousInput
+from core.io.gis import as_text
+from core.io.options import EVENT_COLUMNS, NO_COLUMN
+from core.io.tables import find_column, plain_name
+
+# Plain names, the likeliest first. When an event occurred counts before when it was reported.
+USUAL_NAMES = {
+    "time_column": "datetime timestamp occurredat occurrencedate occdate dateocc dateoccurred "
+    "incidentdatetime incidentdate eventdate crashdate accidentdate offensedate fechahecho "
+    "fechahora datahora date fecha data datum time yearmonthday yearmonth month",
+    "clock_column": "time timeocc occurrencetime incidenttime eventtime crashtime hourminute hora "
+    "heure uhrzeit occhour hour",
+    "lon_column": "longitude lon lng long longitud longwgs84 lonwgs84 x xcoordinate xcoord easting",
+    "lat_column": "latitude lat latitud latwgs84 y ycoordinate ycoord northing",
+    "category_column": "category primarytype crimetype mcicategory offence offense type kind "
+    "categoria tipo tipoacid modalidad premises locationcategory",
+    "id_column": "eventid eventuniqueid incidentid incidentnumber casenumber caseid crimeid id",
+}
+REQUIRED = ("time_column", "lon_column", "lat_column")
+_PARTS = {
+    "-": (("year", "ano", "anio"), ("month", "mes"), ("day", "dia")),
+    ":": (("hour", "hora"), ("minute", "minuto")),
+}
+
+
+def with_joined_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Add "YEAR + MONTH + DAY" and "HOUR + MINUTE", where the table has those parts."""
+    table = table.rename(columns=lambda name: str(name).strip())
+    table = table.loc[:, ~table.columns.duplicated()]
+    for mark, parts in _PARTS.items():
+        found = [find_column(table.columns, names) for names in parts]
+        if all(found[:2]):
+            names = list(filter(None, found))
+            first, *others = (as_text(table[n]).str.removesuffix(".0").str.zfill(2) for n in names)
+            joined = first.str.cat(others, sep=mark)
+            is_whole = pd.concat([as_text(table[name]) != "" for name in names], axis=1).all(axis=1)
+            table = table.assign(**{" + ".join(names): joined.where(is_whole)})
+    return table
+
+
+def choose_columns(
+    columns: list[str], options: Mapping[str, str], has_geometry: bool
+) -> dict[str, str | None]:
+    """Return the column for each role: the one named in the options, or one with a usual name."""
+    chosen: dict[str, str | None] = {}
+    for option, role in EVENT_COLUMNS.items():
+        is_position = option in ("lon_column", "lat_column")
+        if (wanted := options.get(option)) and wanted != NO_COLUMN:
+            found = wanted if wanted in columns else find_column(columns, [plain_name(wanted)])
+            if found is None:
+                raise ask_for(option, f"It has no column {wanted!r}.", columns)
+        elif wanted or (is_position and has_geometry):
+            found = None
+        else:
+            free = [column for column in columns if is_position or column not in chosen.values()]
+            found = find_column(free, USUAL_NAMES[option].split()) or _by_hint(option, free)
+        if found is None and option in REQUIRED and not (is_position and has_geometry):
+            raise ask_for(option, f"No column was recognised as the {role.lower()}.", columns)
+        chosen[option] = found
+    return chosen
+
+
+def _by_hint(option: str, columns: list[str]) -> str | None:
+    """Take a column whose name holds a telling word, if there is just one."""
+    hint = {"time_column": "date", "lon_column": "longitud", "lat_column": "latitud"}.get(option)
+    hinted = [each for each in columns if hint and hint in plain_name(each).replace("update", "")]
+    joined = [each for each in columns if option == "time_column" and " + " in each]
+    return hinted[0] if len(hinted) == 1 else next(iter(joined), None)
+
+
+def ask_for(option: str, problem: str, columns: list[str]) -> AmbiguousInput:
+    """Return the question of which column to use."""
+    listed = ", ".join(columns[:12]) + (", …" if len(columns) > 12 else "")
+    return AmbiguousInput(f"{problem} Choose one of its columns: {listed}.", option, columns)

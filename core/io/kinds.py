@@ -1,0 +1,21 @@
+"""What a file holds, for a server that is given files but not told which page they are for."""
+
+from core.io.formats import FORMATS, opened
+from core.io.gis import read_frames
+from core.io.source import Source
+from core.io.tables import is_plain_parquet
+
+
+def kind_of(source: Source) -> str:
+    """Return "streets", "events" or "zones"."""
+    with source.blamed(), opened(source.path, source.options.get("layer")) as path:
+        reader = FORMATS[path.suffix.lower()]
+        if reader == "table" or is_plain_parquet(path):
+            return "events"
+        if reader == "gis":
+            for frame in read_frames(path, "Line", source.options):
+                shapes = " ".join(frame.geom_type.dropna().unique())
+                if "Line" not in shapes and shapes:
+                    return "events" if "Point" in shapes else "zones"
+                break
+        return "streets"

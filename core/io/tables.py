@@ -1,0 +1,115 @@
+"""Tables from text, spreadsheets and GIS files. A cell of a text file stays text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from statistics import mode
+
+import charset_normalizer
+import pandas as pd
+import pyarrow.parquet as pq
+
+from core.arrays import Floats
+from core.errors import InputError
+from core.io.formats import FORMATS, choose_layer
+from core.io.gis import as_text, read_frames
+from core.io.limits import MAX_ROWS, check_rows
+
+HEAD_ROWS = 50
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def read_table(path: Path, options: Mapping[str, str]) -> pd.DataFrame:
+    """Read a table, or a layer of points as a GeoDataFrame. Empty rows are dropped."""
+    suffix = path.suffix.lower()
+    if suffix in (".csv", ".tsv", ".txt"):
+        table = _read_text(path)
+    elif FORMATS[suffix] == "table":
+        table = _read_sheet(path, options.get("layer"))
+    elif FORMATS[suffix] != "gis":
+        raise InputError("It is not a table. Use CSV, Excel, Parquet or a GIS file of points.")
+    elif is_plain_parquet(path):
+        check_rows(pq.read_metadata(path).num_rows)
+        table = pd.read_parquet(path)
+    else:
+        frames = []
+        for frame in read_frames(path, "Point", options):
+            frames.append(frame)
+            check_rows(sum(map(len, frames)))
+        table = pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+    check_rows(len(table))
+    return table.dropna(how="all")
+
+
+def is_plain_parquet(path: Path) -> bool:
+    """Tell a Parquet table from GeoParquet and from other files."""
+    return path.suffix.lower().endswith("parquet") and b"geo" not in (
+        pq.read_schema(path).metadata or {}
+    )
+
+
+def _read_text(path: Path) -> pd.DataFrame:
+    decoded = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise InputError("It is not text in a known encoding. Save it as CSV in UTF-8.")
+    stream = io.StringIO(str(decoded).lstrip("\ufeff"), newline=None)
+    head = list(islice(stream, HEAD_ROWS))
+    rows_by = {separator: list(csv.reader(head, delimiter=separator)) for separator in "\t;|,"}
+    separator = max(rows_by, key=lambda each: mode([len(r) for r in rows_by[each] if r] or [0]))
+    stream.seek(0)
+    return pd.read_csv(
+        stream,
+        sep=separator,
+        skiprows=_header_row(rows_by[separator]),
+        nrows=MAX_ROWS + 1,
+        dtype="str",
+        keep_default_na=False,
+        na_values=[""],
+        index_col=False,
+        skipinitialspace=separator != "\t",
+    )
+
+
+def _read_sheet(path: Path, wanted: str | None) -> pd.DataFrame:
+    with pd.ExcelFile(path, engine="calamine") as book:
+        heads = pd.read_excel(book, None, header=None, nrows=HEAD_ROWS)
+        filled = [name for name, head in heads.items() if head.shape[1] > 1]
+        sheet = choose_layer(filled or list(heads)[:1], wanted)
+        header = _header_row(heads[sheet].fillna("").astype(str).to_numpy().tolist())
+        return pd.read_excel(book, sheet, header=header, keep_default_na=False, na_values=[""])
+
+
+def _header_row(rows: Sequence[Sequence[str]]) -> int:
+    """Pass over titles and notes: the header is the first row that is nearly as full as any."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    return next((index for index, cells in enumerate(filled) if cells >= 0.7 * max(filled)), 0)
+
+
+def plain_name(name: object) -> str:
+    """Reduce a column's name to its bare letters: "fechahecho" for "Fecha_Hecho"."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", str(name)).lower())
+
+
+def find_column(columns: Iterable[str], names: Iterable[str]) -> str | None:
+    """Return the column that has the earliest of some plain names."""
+    by_name = {plain_name(column): column for column in reversed(list(columns))}
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
+def as_numbers(values: pd.Series) -> Floats:
+    """Read numbers, with a decimal point or comma. Anything else is NaN."""
+    if pd.api.types.is_numeric_dtype(values):
+        return values.to_numpy(float, na_value=float("nan"))
+    texts = (
+        as_text(values).str.replace("\u2212", "-").str.replace("[ '\u00a0\u202f]", "", regex=True)
+    )
+    # Of two kinds of mark, the last is the decimal one.
+    texts = texts.str.replace(r"^(.*)\.(\d{3},\d+)$", r"\1\2", regex=True)
+    texts = texts.where(~texts.str.contains(".", regex=False), texts.str.replace(",", ""))
+    texts = texts.str.replace(",", ".")
+    is_number = texts.str.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+    return texts.where(is_number).astype(float).to_numpy()

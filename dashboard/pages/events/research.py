@@ -1,0 +1,120 @@
+"""The researcher's tab: the paper's diagnostics."""
+
+from itertools import combinations
+from typing import Any
+
+from dash import html
+
+from core.errors import SettingError
+from core.events.analysis import EventNetworks
+from core.events.counting import MOTIFS
+from dashboard.components.charts import (
+    chart,
+    number_column,
+    section,
+    show_chart,
+    show_table,
+    table,
+    text_column,
+)
+from dashboard.figures import event_diagnostics
+from dashboard.figures.markup import figure_text, plain_table
+from dashboard.pages.events.study import study
+from dashboard.pages.page import Page, Tab, Update
+from dashboard.server.visit import Visit
+
+CHARTS = {
+    "standardised": event_diagnostics.standardised,
+    "ljung-box": event_diagnostics.ljung_box,
+    "factor-map": event_diagnostics.factor_map,
+    "scores": event_diagnostics.component_scores,
+    "ripley": event_diagnostics.ripley,
+}
+STATISTICS = [
+    text_column("slot", "Slot", width=96, pinned="left"),
+    *(number_column(name, name.title(), width=62) for name in ("events", "links")),
+    number_column("density", "Density", ".2~r", 72),
+    number_column("components", "Components", width=92),
+    number_column("isolated", "Isolated", width=68),
+    number_column("mean_degree", "Mean degree", ".2f", 94),
+    number_column("clustering", "Clustering", ".2f", 80),
+    number_column("diameter", "Diameter", width=74),
+]
+
+
+def _layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Network statistics", "Each slot at D. Select a row to see it.", table("statistics")
+        ),
+        section(
+            "Standardised counts",
+            "The paper's series: the counts, whitened by their covariance under shuffling.",
+            chart("standardised"),
+        ),
+        section(
+            "Memory between slots",
+            "The multivariate Ljung-Box test. A p under the dotted line says that slots up to that "
+            "lag are correlated.",
+            chart("ljung-box"),
+        ),
+        section(
+            "Correlations",
+            "The three counts have a fixed sum, so −0.5 is the chance level, not a finding.",
+            html.Div(id="correlations"),
+        ),
+        section(
+            "Principal components",
+            "The factor map, and the scores over time. By chance the motifs lie 120° apart.",
+            chart("factor-map"),
+            chart("scores"),
+        ),
+        section(
+            "Scan statistic",
+            "The radius at which a slot's busiest neighbourhood gains most links. Links grow with "
+            "area, so this leans to large radii even for random events: do not choose D from it.",
+            html.Div(id="scan"),
+        ),
+        section(
+            "Edge difference clustering",
+            "Which radii give alike networks, when each slot's five are split in two.",
+            html.Div(id="groups"),
+        ),
+        section(
+            "Clustering in space alone",
+            "Ripley's K, against random points in the same outline (grey). Time plays no part.",
+            chart("ripley"),
+        ),
+    ]
+
+
+def _choosing_d(result: EventNetworks) -> dict[str, str]:
+    try:
+        peaks, groups = result.change_points(), result.radius_groups()
+    except SettingError as error:  # the paper's largest radius can pass a limit that D is within
+        return dict.fromkeys(("scan", "groups"), str(error))
+    rows = [
+        [f"{row.Index:,g} m", f"{row.slots:,}", f"{row.mean_rise:,.0f}", f"{row.mean_links:,.0f}"]
+        for row in peaks.itertuples()
+    ]
+    return {
+        "scan": plain_table(["Radius", "Slots that peak", "Mean rise", "Mean links"], rows),
+        "groups": plain_table(["Radii, m", "Slots"], [[k, f"{n:,}"] for k, n in groups.items()]),
+    }
+
+
+def _view(visit: Visit) -> Update:
+    result = study(visit)
+    statistics = result.statistics([result.settings.radius])
+    statistics = statistics.assign(action="at=" + statistics["slot"])
+    r = result.standardised.corr()
+    pairs = [
+        [f"{MOTIFS[a]} and {MOTIFS[b]}", figure_text(r.loc[a, b], ".2f")]
+        for a, b in combinations(MOTIFS, 2)
+    ]
+    markup = {"correlations": plain_table(["Motifs", "r"], pairs), **_choosing_d(result)}
+    props = [show_chart(name, draw(result)) for name, draw in CHARTS.items()]
+    return Update(html=markup, props=[show_table("statistics", statistics, STATISTICS), *props])
+
+
+RESEARCH = Tab("research", "Research", _layout, _view)

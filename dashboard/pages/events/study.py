@@ -1,0 +1,39 @@
+"""From the state in the URL to an analysis."""
+
+from dataclasses import replace
+
+from core.errors import SettingError
+from core.events.analysis import EventNetworks
+from core.events.settings import EventSettings
+from core.io.events import Events, cached_events
+from core.io.options import EVENT_OPTIONS, given_options
+from core.io.source import Source
+from dashboard.server.visit import Visit
+
+
+def study(visit: Visit) -> EventNetworks:
+    """Return the analysis that the URL describes. Its columns override the stored ones."""
+    if len(ids := visit.ids("events")) != 1:
+        raise SettingError("Choose one table of events.")
+    source = visit.source(ids[0])
+    chosen = given_options({option: visit.query[option] for option in EVENT_OPTIONS})
+    source = replace(source, options={**source.options, **chosen})
+    return EventNetworks(
+        source, EventSettings.parse(visit.query), visit.services.cache, visit.progress
+    )
+
+
+def events_of(source: Source, visit: Visit) -> Events:
+    """Read events, through the cache."""
+    return cached_events(source, visit.services.cache, visit.progress)
+
+
+def fullest_slot(result: EventNetworks) -> int:
+    """Return the slot that the map opens on."""
+    return int(result.slotted.sizes.argmax())
+
+
+def shown_slot(visit: Visit, result: EventNetworks) -> str:
+    """Return the slot that the URL names or, if there is no such slot, the fullest."""
+    labels = result.slotted.labels
+    return visit.query["at"] if visit.query["at"] in labels else labels[fullest_slot(result)]

@@ -1,0 +1,181 @@
+"""The analyst's four tabs: what each holds, and the view that fills it."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from dash import html
+
+from core.events.analysis import EventNetworks
+from core.events.counting import MOTIFS
+from core.events.scores import LEVEL
+from core.events.settings import EventSettings
+from core.events.shapes import SETS_PER_SLOT
+from dashboard.components.charts import chart, section, show_chart
+from dashboard.components.controls import setting
+from dashboard.figures import event_charts
+from dashboard.figures.event_patterns import motif_key, shape_gallery
+from dashboard.figures.markup import figure_text, plain_table, render
+from dashboard.pages.events.study import shown_slot, study
+from dashboard.pages.page import Page, Tab, Update
+from dashboard.server.visit import Visit
+
+
+def _finding(text: str, action: str = "", button: str = "") -> str:
+    return render("finding.html", text=text, action=action, button=button)
+
+
+def _repeats_layout(page: Page, visit: Visit) -> list[Any]:
+    bands = [setting(page, visit, name) for name in ("knox_distance", "knox_days")]
+    return [
+        section(
+            "How far do events follow each other?",
+            "Grey is what shuffled times give, 95% of the time in all rows at once. A red dot is "
+            "an excess beyond that. This is association in past events, not a forecast.",
+            chart("curve"),
+            html.Div(id="suggestion"),
+        ),
+        section(
+            "And how soon? The Knox table",
+            "Pairs of events by distance and time apart, as a multiple of chance. A star marks an "
+            "excess that is significant.",
+            chart("knox"),
+            html.Div(bands, className="side-by-side"),
+            setting(page, visit, "knox_shuffle"),
+        ),
+    ]
+
+
+def _repeats(visit: Visit) -> Update:
+    result = study(visit)
+    suggestion = _finding(
+        "No distance shows a significant excess of 5% or more, so none is suggested for D."
+    )
+    if radius := result.curve.suggested_radius:
+        text = f"A significant excess of 5% or more reaches {radius:,g} m."
+        action = "" if radius == result.settings.radius else f"radius={radius:g}"
+        suggestion = _finding(text, action, f"Set D to {radius:,g} m")
+    props = [
+        show_chart("curve", event_charts.distance_curve(result)),
+        show_chart("knox", event_charts.knox_table(result)),
+    ]
+    return Update(html={"suggestion": suggestion}, props=props)
+
+
+def _motifs_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        html.Div(id="motif-finding"),
+        html.Div(id="motif-key"),
+        html.P(
+            "On the map, an event has the colour of the motif that it is most often the "
+            "centre of. Click a motif to light up its instances.",
+            className="help",
+        ),
+        section(
+            "Each slot against its shuffles (z)",
+            "Grey holds 95% of shuffles, so one slot in twenty leaves it by chance. Large dots "
+            "stay significant among all the tests. The strip shows each slot's dominant motif, or "
+            "grey for no pattern. Click to see a slot.",
+            chart("series"),
+        ),
+        section(
+            "The slot on the map",
+            "Its count of each motif (the line) among those of its shuffles (grey). Events with "
+            "equal times count by the mean over their orders here, and not at all on the map.",
+            chart("distribution"),
+        ),
+    ]
+
+
+def _motifs(visit: Visit) -> Update:
+    result = study(visit)
+    slot = shown_slot(visit, result)
+    props = [
+        show_chart("series", event_charts.series(result, result.slot_number(slot))),
+        show_chart("distribution", event_charts.shuffled_distribution(result, slot)),
+    ]
+    markup = {"motif-finding": _finding(result.motif_findings), "motif-key": motif_key()}
+    return Update(html=markup, props=props)
+
+
+def _shapes_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        html.Div(id="shape-finding"),
+        section(
+            "The 24 shapes of four events",
+            "Each shape's count over all slots, as a multiple of chance. Arrows run from earlier "
+            "to later. Blue is significantly more than chance, and brown fewer.",
+            html.Div(id="shapes"),
+        ),
+    ]
+
+
+def _shapes(visit: Visit) -> Update:
+    result = study(visit)
+    test, at = result.shapes, f"At {result.settings.radius:,g} m"
+    passing = test.shapes[test.shapes["q"] <= LEVEL]
+    text = f"{at} no shape is more or less common than chance allows."
+    if test.shapes["p"].isna().all():
+        text = f"{at} no four events are linked in a way that could differ. Try a larger radius."
+    elif len(passing):
+        more, fewer = (passing["z"] > 0).sum(), (passing["z"] < 0).sum()
+        text = f"{at}, shapes more common than by chance: {more}. Less common: {fewer}."
+    if test.sampled_slots:
+        text += f" Slots with too many sets of four ({test.sampled_slots:,} of them) each gave a "
+        text += f"random sample of up to {SETS_PER_SLOT:,}."
+    return Update(html={"shape-finding": _finding(text), "shapes": shape_gallery(test)})
+
+
+def _compare_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Categories",
+            "The commonest, each by itself: pairs in one slot as a multiple of chance, the radius "
+            "that this suggests, and any motif in excess over all slots at D. Click one to see it.",
+            html.Div(id="categories"),
+        ),
+        section("Hour by weekday", "When events happen. Darker is more.", chart("week")),
+        section(
+            "Which hours go with which days",
+            "Correspondence analysis. Hours that lie toward a day are typical of it; if the day's "
+            "parts lie apart, try a slot that separates them.",
+            chart("correspondence"),
+        ),
+    ]
+
+
+def _categories(result: EventNetworks) -> str:
+    if not result.rows.roles["category_column"]:
+        return _finding("These events have no category. Choose its column under Columns.")
+    table, spell = result.categories, EventSettings.parameters()["category"].spell
+    leading = table[[f"z_{name}" for name in MOTIFS]].fillna(0).to_numpy().argmax(axis=1)
+    rows = [
+        [
+            row.category,
+            f"{row.events:,}",
+            figure_text(row.same_address_ratio, ".2f"),
+            figure_text(row.ratio_within_250_m, ".2f"),
+            figure_text(row.suggested_radius_m, ",g"),
+            list(MOTIFS.values())[motif] if row.q <= LEVEL else "none" if row.q > 0 else "–",
+        ]
+        for row, motif in zip(table.itertuples(), leading, strict=True)
+    ]
+    actions = [urlencode({"category": spell((name,))}) for name in table["category"]]
+    titles = ["Category", "Events", "Same address", "Within 250 m", "D, m", "Motif"]
+    return plain_table(titles, rows, actions)
+
+
+def _compare(visit: Visit) -> Update:
+    result = study(visit)
+    props = [
+        show_chart("week", event_charts.hour_by_weekday(result)),
+        show_chart("correspondence", event_charts.correspondence(result)),
+    ]
+    return Update(html={"categories": _categories(result)}, props=props)
+
+
+TABS = (
+    Tab("repeats", "Repeats", _repeats_layout, _repeats),
+    Tab("motifs", "Motifs", _motifs_layout, _motifs),
+    Tab("shapes", "Shapes", _shapes_layout, _shapes),
+    Tab("compare", "Compare", _compare_layout, _compare),
+)

@@ -1,0 +1,112 @@
+import io
+import json
+
+import geopandas as gpd
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from core import event_networks
+from dashboard.cli.main import main
+from dashboard.pages.registry import PAGES
+from tests.support.data import real
+from tests.support.happenings import scattered, table
+
+VIEWS = ["result", *(tab.name for tab in PAGES["events"].tabs)]
+HOSTILE = "<img src=x>, 100%"
+TABLES = {
+    "plain": scattered(0, 300, days=300).assign(category=[HOSTILE, "b", "c"] * 100),
+    "dates only": scattered(0, 60, days=50, whole_days=True),
+    "two events": table([[0, 0], [9000, 0]], [0, 1.5]),
+    "one address": table([[0, 0]] * 30, range(0, 120, 4)),
+}
+
+
+def upload(browser, name):
+    return browser.upload("t.csv", TABLES[name].to_csv(index=False), "events", "events")
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize(
+    "query", [{}, {"slot": "week", "time_radius": "2", "radius": "50"}], ids=str
+)
+def test_every_view_and_download_answers(owner, name, query):
+    query = query | {"events": upload(owner, name), "permutations": "99", "at": "nowhen"}
+    for view in VIEWS:
+        assert owner.view(view, "events", **query)["status"] == "done", view
+    for file in PAGES["events"].downloads:
+        assert owner.http.get(f"/api/download/events/{file}", query_string=query).status_code == 200
+
+
+def test_a_category_is_text_and_can_be_chosen_whatever_it_holds(owner):
+    query = {"events": upload(owner, "plain"), "permutations": "99"}
+    options = owner.view("result", "events", **query)["props"][0][1]["data"]
+    query["category"] = next(each["value"] for each in options if each["label"] == HOSTILE)
+    answer = owner.view("result", "events", at="2020-01", select="event:2020-01:0", **query)
+    assert "100 events" in answer["html"]["notes"]
+    assert "&lt;img" in answer["html"]["detail"]
+    assert "<img" not in json.dumps(
+        [answer["html"], owner.view("compare", "events", **query)["html"]]
+    )
+
+
+def test_when_the_data_show_nothing_the_page_says_so(owner):
+    query = {"events": upload(owner, "plain")}
+    assert owner.view("result", "events", **query)["html"]["findings"].startswith("No near repeats")
+    assert "none is suggested" in owner.view("repeats", "events", **query)["html"]["suggestion"]
+    assert (
+        "none of the 10 months" in owner.view("motifs", "events", **query)["html"]["motif-finding"]
+    )
+
+
+def test_a_link_of_the_first_release_means_the_same_for_good():
+    assert PAGES["events"].default_state.items() >= {
+        ("events", "toronto_burglaries"), ("repeats", "place"), ("slot", "month"), ("seed", "1"),
+        ("pair_permutations", "999"), ("knox_distance", "200"), ("knox_days", "7"),
+        ("knox_shuffle", "all"), ("time_radius", "0"), ("radius", "500"), ("permutations", "10000"),
+    }  # fmt: skip
+
+
+def test_the_command_the_page_and_python_agree(owner, tmp_path):
+    arguments = "events synthetic_events --radius 500 --radius 300 --permutations 99 --seed 4 --out"
+    assert CliRunner().invoke(main, [*arguments.split(), str(tmp_path)]).exit_code == 0
+    written = pd.read_csv(tmp_path / "slots.csv")
+    assert list(written)[:13] == [
+        "slot", "radius_m", "events", "links", "in_star", "out_star", "path",
+        "z_in_star", "z_out_star", "z_path", "p_in_star", "p_out_star", "p_path",
+    ]  # fmt: skip
+    query = "events=synthetic_events&permutations=99&seed=4"
+    sent = pd.read_csv(io.BytesIO(owner.http.get(f"/api/download/events/slots.csv?{query}").data))
+    shared = sent.columns.drop("rise")  # which depends on the radius before
+    same_radius = written.query("radius_m == 500").reset_index(drop=True)
+    pd.testing.assert_frame_equal(same_radius[shared], sent[shared])
+    expected = event_networks("synthetic_events", permutations=99, seed=4).series.slots
+    assert sent["z_path"].tolist() == pytest.approx(expected["z_path"].tolist(), nan_ok=True)
+    links = gpd.read_file(tmp_path / "events.gpkg", layer="links")
+    assert len(links) == written.query("radius_m == 300")["links"].sum()
+    assert json.loads((tmp_path / "summary.json").read_text())["settings"]["radius"] == [300, 500]
+
+
+def test_the_command_copes_with_no_links_and_names_the_option_that_it_needs(tmp_path):
+    TABLES["two events"].to_csv(tmp_path / "t.csv")
+    arguments = ["events", str(tmp_path / "t.csv"), "--out", str(tmp_path / "out")]
+    assert (
+        "Try a larger radius" in CliRunner().invoke(main, arguments, catch_exceptions=False).stdout
+    )
+    (tmp_path / "t.csv").write_text("date,lat,lon\n01/02/2024,50,6\n")
+    assert "Use --date-order" in CliRunner().invoke(main, arguments).stderr
+
+
+def test_the_command_runs_on_medellin(tmp_path):
+    arguments = [
+        "events",
+        str(real("events/medellin_transport_thefts.csv")),
+        "--out",
+        str(tmp_path),
+    ]
+    outcome = CliRunner().invoke(main, [*arguments, "--permutations", "999"])
+    assert "merged" in outcome.stdout
+    assert (
+        pd.read_csv(tmp_path / "slots.csv")["dominant"].isin(["no pattern", float("nan")]).mean()
+        > 0.99
+    )
