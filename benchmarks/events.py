@@ -75,7 +75,7 @@ def study(scratch: Path) -> Iterator[Row]:
 def knox(scratch: Path) -> Iterator[Row]:
     """Our whole table, against the one cell that pointpats tests."""
     events = read_events("toronto_burglaries")
-    result = event_networks(events, pair_permutations=99)
+    result = event_networks(events, pair_permutations=99, knox_shuffle="all")
     assert len(result.with_settings(seed=2).knox.cells)
     ours, kept = seconds(lambda: result.knox), result.slotted.events
     days = kept.seconds[:, None] / 86_400

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Row, seconds, spelled, verdict, versus
+from benchmarks.harness import Row, real, seconds, spelled, verdict, versus
 from benchmarks.synthetic import write_city
 from tests.support.acts import open_tab
 from tests.support.live import IDLE, chromium, new_tab, running, settle, visit
@@ -145,4 +145,22 @@ def events_page(scratch: Path) -> Iterator[Row]:
             )
 
 
-BENCHMARKS = (three_cities, large_map, events_page)
+def transit_page(scratch: Path) -> Iterator[Row]:
+    """Sliders on St Petersburg."""
+    with served(scratch, real("spb")) as (tab, address):
+        visit(tab, address + "transit")
+        yield Row("Move k, St Petersburg", spelled(slide(tab, "roles", steps=4)[0]))
+        first, last = [], []
+        for _ in range(5):
+            before, started = tab.locator("#findings").inner_text(), time.perf_counter()
+            tab.get_by_role("slider", name="Join stops").press("ArrowRight")
+            tab.wait_for_function("text => findings.innerText !== text", arg=before)
+            first.append(time.perf_counter() - started)
+            tab.wait_for_function("() => !document.body.matches('.awaiting-result')")
+            last.append(time.perf_counter() - started)
+            settle(tab)
+        both = ", ".join(spelled(statistics.median(each)) for each in (first, last))
+        yield Row("Move d0, St Petersburg: supernodes, roles", both)
+
+
+BENCHMARKS = (three_cities, large_map, events_page, transit_page)

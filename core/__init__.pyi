@@ -8,9 +8,15 @@ from .events.synthetic import planted_events as planted_events
 from .graph.street_network import StreetNetwork as StreetNetwork
 from .io.events import Events as Events
 from .io.events import read_events as read_events
+from .io.places import read_places as read_places
 from .io.streets import read_streets as read_streets
+from .io.transit import read_transit as read_transit
 from .io.zones import read_zones as read_zones
+from .samples.fetching import fetch as fetch
 from .streets.analysis import StreetMotifs as StreetMotifs
 from .streets.api import street_motifs as street_motifs
 from .streets.coincidence import coincidence as coincidence
 from .streets.settings import StreetSettings as StreetSettings
+from .transit.analysis import TransitRoles as TransitRoles
+from .transit.api import transit_roles as transit_roles
+from .transit.settings import TransitSettings as TransitSettings

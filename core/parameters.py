@@ -15,7 +15,8 @@ Value = bool | int | float | str | tuple[str, ...]
 class Parameter:
     """One setting: a number in a range, one of some choices, a switch, a text, or some texts.
 
-    ``usual`` narrows a slider to the useful part of a wide range. ``form`` describes a text.
+    ``usual`` narrows a slider to the useful part of a wide range. ``form`` describes a text, and
+    ``blank`` is what its empty field shows.
     """
 
     default: Value
@@ -28,6 +29,7 @@ class Parameter:
     choices: Mapping[str, str] = field(default_factory=dict)
     usual: tuple[float, float] | None = None
     form: str = ""
+    blank: str = ""
 
     @property
     def allowed(self) -> str:
@@ -39,7 +41,7 @@ class Parameter:
         if self.form:
             return self.form
         kind = "a whole number" if isinstance(self.default, int) else "a number"
-        return f"{kind} from {self.low:,g} to {self.high:,g} {self.unit}".strip()
+        return f"{kind} from {self.low:,.12g} to {self.high:,.12g} {self.unit}".strip()
 
     def check(self, value: object) -> Value:
         """Return the value in this parameter's own type, or refuse it."""

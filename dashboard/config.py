@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-import platformdirs
+from core.folders import cache_folder, data_folder
 
 if TYPE_CHECKING:
     from core.io.source import Source
@@ -24,9 +24,5 @@ class Config:
     @classmethod
     def from_environment(cls) -> Self:
         """Read CITYPATTERNS_HOME and CITYPATTERNS_PREFIX."""
-        data = platformdirs.user_data_path("citypatterns")
-        cache = platformdirs.user_cache_path("citypatterns")
-        if home := os.environ.get("CITYPATTERNS_HOME"):
-            data, cache = Path(home, "data").absolute(), Path(home, "cache").absolute()
         prefix = os.environ.get("CITYPATTERNS_PREFIX", "").strip("/")
-        return cls(data, cache, f"/{prefix}/" if prefix else "/")
+        return cls(data_folder(), cache_folder(), f"/{prefix}/" if prefix else "/")

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from core import EventSettings, StreetSettings
+from core import EventSettings, StreetSettings, TransitSettings
 from core.parameters import Settings
 from dashboard.cli.options import flag
 
@@ -11,6 +11,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 PAGES: dict[Path, type[Settings]] = {
     DOCS / "streets.md": StreetSettings,
     DOCS / "events.md": EventSettings,
+    DOCS / "transit.md": TransitSettings,
 }
 
 

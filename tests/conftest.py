@@ -14,6 +14,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """Keep tests, and the jobs that they start, away from the user's own data."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CITYPATTERNS_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def only_loopback(monkeypatch):
     look_up = socket.getaddrinfo

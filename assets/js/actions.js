@@ -3,7 +3,7 @@
 import { all, element, prefix, toast } from "./dom.js";
 import * as state from "./state.js";
 import { act } from "./update.js";
-import { chooseFile, remove, share } from "./uploads.js";
+import { chooseFile, fetchEntry, remove, share } from "./uploads.js";
 
 export function listen(page) {
   addEventListener("click", ({ target }) => {
@@ -14,6 +14,7 @@ export function listen(page) {
     else if (data.upload) chooseFile(data.upload, data.accept);
     else if (data.download) download(page, data.download);
     else if (data.do === "copy-link") copyLink();
+    else if (data.do === "fetch") fetchEntry(data.entry);
     else if (data.do === "delete") remove(dataset, name);
     else share(dataset, data.do === "share");
   });

@@ -10,8 +10,8 @@ const TAB = [...crypto.getRandomValues(new Uint32Array(2))].join("-");
 
 export class Channel {
   /** `apply` takes a finished view; `have` lists geometry that need not be sent again. */
-  constructor(name, page, { apply, have = () => [], staleNote = "" }) {
-    Object.assign(this, { name, page, apply, have, staleNote });
+  constructor(name, page, { apply, applyPart = apply, have = () => [], staleNote = "" }) {
+    Object.assign(this, { name, page, apply, applyPart, have, staleNote });
     this.status = new Status(name);
   }
 
@@ -46,6 +46,7 @@ export class Channel {
     const note = this.hasResult && this.staleNote;
     let answer = await call("POST", "view", body);
     while (answer.status === "running") {
+      if (answer.partial) await this.applyPart(answer.partial, query);
       this.status.progress(answer.stage, answer.done, () => (this.cancelling = true));
       await sleep(POLL_MS);
       if (this.wish) return;
@@ -55,6 +56,7 @@ export class Channel {
       }
       answer = await call("POST", "view", body);
     }
+    if (answer.partial) await this.applyPart(answer.partial, query);
     if (answer.status === "done") {
       this.status.clear();
       this.hasResult = true;

@@ -8,12 +8,14 @@ import { geometryKeys } from "./map/geometry.js";
 import * as maps from "./map/maps.js";
 import * as player from "./player.js";
 import * as state from "./state.js";
-import { act, applyUpdate, changesOf, markPressed } from "./update.js";
+import { act, applyUpdate, changesOf, holds, markPressed } from "./update.js";
 import * as uploads from "./uploads.js";
 
 const TAB_LAG_MS = 500; // the most that the charts trail a slider that keeps moving
 const dash = (window.dash_clientside ??= {});
 const triggered = () => dash.callback_context.triggered.map((each) => each.value).filter(Boolean);
+
+let chosenRow;
 
 const started = (async () => {
   while (!document.querySelector("[data-page]")) await nextFrame();
@@ -35,7 +37,9 @@ dash.city = {
   },
   rowSelected() {
     const action = triggered()[0]?.[0]?.action;
-    if (action) state.set(changesOf(action));
+    if (!action) return;
+    chosenRow = { table: dash.callback_context.triggered_id, changes: changesOf(action) };
+    state.set(chosenRow.changes);
   },
 };
 
@@ -49,7 +53,10 @@ function start(page) {
 
   const settings = () =>
     Object.fromEntries(Object.entries(state.query()).filter(([key]) => !state.isMapView(key)));
-  const tab = new Channel("tab", page.path, { apply: applyUpdate });
+  const tab = new Channel("tab", page.path, {
+    apply: applyUpdate,
+    staleNote: "Anything shown below is from earlier settings.",
+  });
   let tabAskedAt = 0;
   const askTab = () => {
     tabAskedAt = performance.now();
@@ -57,6 +64,7 @@ function start(page) {
   };
   const result = new Channel("result", page.path, {
     have: geometryKeys,
+    applyPart: applyUpdate,
     staleNote: "The map and the charts show the last good result.",
     async apply(answer, query) {
       await applyUpdate(answer, query);
@@ -71,6 +79,10 @@ function start(page) {
     else if (asking.length && !result.busy) askTab();
     showState(changed);
     markPressed();
+    if (chosenRow && !holds(chosenRow.changes)) {
+      setProps(chosenRow.table, { selectedRows: [] });
+      chosenRow = null;
+    }
     maps.followState(changed, origin);
   });
   result.ask("result", settings());

@@ -8,10 +8,10 @@ import * as state from "./state.js";
 const shownProps = new Map();
 const shownHtml = new WeakMap();
 
-export async function applyUpdate({ scenes, html, props, goto }, query) {
+export async function applyUpdate({ status, scenes, html, props, goto }, query) {
   for (const [id, markup] of Object.entries(html)) await showHtml(id, markup);
   // After the text, whose height decides how much room the maps have.
-  if (scenes) await showScenes(scenes, query.select);
+  if (scenes) await showScenes(scenes, query.select, status !== "done");
   for (const [id, values] of props) {
     const [key, text] = [JSON.stringify(id), JSON.stringify(values)];
     if (shownProps.get(key) !== text) setProps(id, values);
@@ -19,6 +19,7 @@ export async function applyUpdate({ scenes, html, props, goto }, query) {
   }
   markPressed();
   showPosition();
+  document.body.classList.toggle("previewing", Boolean(scenes) && status !== "done");
   state.set(goto);
 }
 
@@ -36,7 +37,7 @@ async function showHtml(id, markup) {
 }
 
 export const changesOf = (action) => Object.fromEntries(new URLSearchParams(action));
-const holds = (changes) => Object.entries(changes).every(([key, text]) => state.get(key) === text);
+export const holds = (changes) => Object.entries(changes).every(([key, text]) => state.get(key) === text);
 
 /** Apply an action such as "select=motif:2". Selecting the same again selects nothing. */
 export function act(action) {

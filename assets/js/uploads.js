@@ -33,6 +33,10 @@ export function start(description) {
 
 const refresh = () => library.ask("library", state.query());
 
+export function fetchEntry(entry) {
+  intake.ask("fetch", { ...state.query(), entry }, { failed: ({ message }) => fail(message) });
+}
+
 export function chooseFile(input, accept) {
   const chooser = element("input", { type: "file", accept });
   chooser.onchange = () => upload(chooser.files[0], input);

@@ -7,6 +7,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from core.errors import InputError
 from core.events import findings
 from core.events.analysis import EventNetworks
 from core.events.instances import earlier_first
@@ -29,11 +30,14 @@ def write_event_networks(result: EventNetworks, radii: Sequence[float], folder: 
     tables = {
         "slots": slots_table(result, radii),
         "distances": result.curve.bands,
-        "knox": result.knox.cells,
         "shapes": smallest.shapes.shapes.assign(radius_m=study[0].radius),
     }
     layers = {"events": iter([result.events])}
     notes = result.notes
+    try:
+        tables["knox"] = result.knox.cells
+    except InputError as error:
+        notes.append(str(error))
     if study[0].slots["links"].sum() <= MOST_LINKS:
         layers["links"] = _links(smallest)
     else:

@@ -6,24 +6,41 @@ from core.events.counting import MEANINGS, MOTIFS
 from core.events.ergen import NO_PATTERN, Series
 from core.events.near_repeats import Curve
 from core.events.slots import Slotted, precision
+from core.labels import counted
+
+LOPSIDED = 0.8  # with this share of pairs in one slot anyway, no excess has room to show
+SHORTER = {"year": "month", "quarter": "month", "month": "week", "week": "day"}
 
 
 def near_repeats(curve: Curve, slotted: Slotted) -> str:
     """Say how far the excess of pairs in one slot reaches, or that there is none."""
     bands, run, word = curve.bands, curve.run, slotted.word
-    if bands["high"].isna().all():
+    blocks = np.array(list(map(len, slotted.blocks().values())))
+    if (slotted.sizes**2).sum() > LOPSIDED * (blocks**2).sum() and run.empty:
+        advice = (
+            f"Try the slot '{SHORTER[word]}'." if word in SHORTER else "More events are needed."
+        )
         return (
-            f"Near repeats cannot be tested: that needs events within {bands['to_m'].max():,} m of "
-            f"each other in neighbouring {word}s. Try a shorter slot or more events."
+            f"Near repeats cannot be tested: too few events fall in neighbouring {word}s. {advice}"
+        )
+    if bands["high"].isna().all():
+        reach = f"{bands['to_m'].max():,} m"
+        return (
+            f"Near repeats cannot be tested: no events of neighbouring {word}s are within {reach}."
         )
     address = bands.iloc[0]
     if run.empty:
         text = (
             f"No near repeats: at no distance up to {bands['to_m'].max():,} m do events share a "
-            f"{word} clearly more often than by chance."
+            f"{word} significantly more often than by chance."
         )
+        if bands["significant"][1:].any():
+            text = (
+                f"Only faint near repeats: the excess of pairs in one {word} is under 5% "
+                "wherever it is significant."
+            )
         if address["significant"]:
-            text += f" Only those at one address do, {address['ratio'] - 1:.0%} more often."
+            text += f" At one address the excess is {address['ratio'] - 1:.0%}."
         return text
     start, end = run["from_m"].iloc[0], run["to_m"].iloc[-1]
     apart = f"{start:,} to {end:,} m apart" if start else f"within {end:,} m of each other"
@@ -38,14 +55,15 @@ def near_repeats(curve: Curve, slotted: Slotted) -> str:
 def motifs(series: Series, slotted: Slotted) -> str:
     """Say which slots have a pattern, and what the test over all of them shows."""
     dominant, word = series.slots["dominant"], slotted.word
-    scored, at = np.count_nonzero(dominant != ""), f"At {series.radius:,g} m"
+    scored, at = int((dominant != "").sum()), f"At {series.radius:,g} m"
     if not scored:
         return f"{at} no {word} has linked events whose order could differ. Try a larger radius."
+    among = f"the {counted(scored, word)}" + " with a score" * (scored < len(dominant))
     counts = dominant[dominant.isin(list(MOTIFS))].value_counts()
-    text = f"{at} none of the {scored:,} {word}s has a motif in excess beyond chance."
+    text = f"{at} no motif is in excess beyond chance in {among}."
     if len(counts):
         kinds = ", ".join(f"{count} {MEANINGS[motif]}" for motif, count in counts.items())
-        text = f"{at} a motif dominates in {counts.sum():,} of {scored:,} {word}s: {kinds}."
+        text = f"{at} a motif dominates in {counts.sum():,} of {among}: {kinds}."
     p = "p < 0.001" if series.pooled_p < 0.001 else f"p = {series.pooled_p:.2g}"
     if series.pooled_pattern == NO_PATTERN:
         return f"{text} Taken together they favour no motif ({p})."
@@ -57,8 +75,12 @@ def motifs(series: Series, slotted: Slotted) -> str:
 def notes(slotted: Slotted, curve: Curve) -> list[str]:
     """Say what was read, assumed, merged and left out."""
     events, labels = slotted.events, slotted.labels
-    sentences = [f"{len(events):,} events in {len(labels):,} slots, {labels[0]} to {labels[-1]}."]
+    sentences = [
+        f"{counted(len(events), 'event')} in {counted(len(labels), 'slot')}, {labels[0]} "
+        f"to {labels[-1]}."
+    ]
     sentences += [*events.notes, *slotted.notes]
+    sentences.append(f"Columns used: {', '.join(filter(None, events.roles.values()))}.")
     if (told := precision(events)) != "clock":
         sentences.append(f"Times give only the {told}. Links within one {told} have no direction.")
     if curve.sampled < 1:

@@ -1,5 +1,6 @@
 """At what distance events follow each other: the curve that has a null, and the Knox table."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,12 @@ import pandas as pd
 
 from core import parallel
 from core.arrays import Ints, ratio
+from core.errors import InputError
 from core.events.pairs import BandedPairs
 from core.events.scores import LEVEL, p_value, q_values, z_scores
 from core.events.settings import EventSettings
 from core.events.shuffles import batches, seed_for
-from core.events.slots import Slotted
+from core.events.slots import Slotted, in_blocks, precision, rows_by, slot_keys
 from core.io.times import DAY
 from core.steps import Progress
 
@@ -90,8 +92,13 @@ def distance_curve(slotted: Slotted, settings: EventSettings, progress: Progress
 
 def knox_table(slotted: Slotted, settings: EventSettings, progress: Progress) -> Knox:
     """Count pairs by distance band and time band, whatever their slots, against shuffled times."""
-    everything = [np.arange(len(slotted.events))]
-    runs = list(slotted.blocks().values()) if settings.knox_shuffle == "blocks" else everything
+    if (told := precision(slotted.events)) not in ("clock", "day"):
+        raise InputError(f"The times give only the {told}, which is too coarse for a Knox table.")
+    runs: list[Ints] = [np.arange(len(slotted.events))]
+    if settings.knox_shuffle == "blocks":
+        # Whole quarters, together at least three times as long as the table's longest gap.
+        months = 3 * math.ceil(3 * KNOX_PERIODS * settings.knox_days / 91)
+        runs = list(rows_by(in_blocks(slot_keys(slotted.events.seconds, "month"), months)).values())
     events, seed = slotted.events.take(np.concatenate(runs)), seed_for(settings.seed, "knox")
     edges = settings.knox_distance * np.arange(1, KNOX_DISTANCES + 1)
     days = settings.knox_days * np.arange(1, KNOX_PERIODS + 1)

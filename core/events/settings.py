@@ -15,12 +15,26 @@ class EventSettings(Settings):
 
     start: str = declare(
         Parameter(
-            "", "From", "By default, stray dates long before the rest are left out.", form=DATE
+            "",
+            "From",
+            "By default, stray dates long before the rest are left out.",
+            form=DATE,
+            blank="YYYY-MM-DD",
         )
     )
-    end: str = declare(Parameter("", "To", "The last year, month or day to include.", form=DATE))
+    end: str = declare(
+        Parameter(
+            "", "To", "The last year, month or day to include.", form=DATE, blank="YYYY-MM-DD"
+        )
+    )
     category: tuple[str, ...] = declare(
-        Parameter((), "Categories", "Only these kinds of event. By default, all.", form="names")
+        Parameter(
+            (),
+            "Categories",
+            "Only these kinds of event. By default, all.",
+            form="names",
+            blank="All",
+        )
     )
     repeats: str = declare(
         Parameter(
@@ -85,10 +99,10 @@ class EventSettings(Settings):
     )
     knox_shuffle: str = declare(
         Parameter(
-            "all",
+            "blocks",
             "Shuffle times",
             "The classic test shuffles all times, so drifting hot spots count as interaction.",
-            choices={"all": "Over the whole period", "blocks": "Within three slots"},
+            choices={"blocks": "Within a few months", "all": "Over the whole period"},
         )
     )
     time_radius: float = declare(

@@ -50,15 +50,24 @@ class Slotted:
         Parts of the week are grouped with the same part of the next weeks.
         """
         parts = len(PARTS_OF_WEEK.get(self.kind, "-"))
-        block = (self.keys // parts // SLOTS_PER_BLOCK * parts + self.keys % parts).repeat(
-            self.sizes
-        )
-        return pd.Series(block).groupby(block).indices
+        block = in_blocks(self.keys // parts, SLOTS_PER_BLOCK) * parts + self.keys % parts
+        return rows_by(block.repeat(self.sizes))
 
     @property
     def word(self) -> str:
         """What to call a slot in a sentence."""
         return "slot" if self.kind in PARTS_OF_WEEK else self.kind
+
+
+def in_blocks(keys: Ints, size: int) -> Ints:
+    """Group consecutive keys. A lone key at either end joins its neighbour, to have company."""
+    low, high = (keys.min() + 1) // size, (keys.max() - 1) // size
+    return np.clip(keys // size, low, max(low, high))
+
+
+def rows_by(group: Ints) -> dict[int, Ints]:
+    """Return the rows of each group."""
+    return pd.Series(group).groupby(group).indices
 
 
 def select_events(events: Events, settings: EventSettings) -> Slotted:

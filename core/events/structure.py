@@ -6,10 +6,11 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
-from core.arrays import Ints, ratio
+from core.arrays import Ints
 from core.events.network import SlotNetwork
 from core.events.triangles import links_around
 from core.graph.array_graph import components
+from core.graph.clustering import clustering
 from core.jit import kernel
 
 
@@ -25,7 +26,6 @@ def describe(network: SlotNetwork, radii: Sequence[float]) -> list[dict[str, flo
         degree = stops - network.starts
         around = links_around(network, radius, radius)
         piece = components(events, links) if events else np.zeros(0, int)
-        clustering = ratio(2 * (around - degree), degree * (degree - 1))
         row = {
             "radius_m": radius,
             "events": events,
@@ -35,7 +35,7 @@ def describe(network: SlotNetwork, radii: Sequence[float]) -> list[dict[str, flo
             "components": piece.max(initial=-1) + 1,
             "isolated": np.count_nonzero(degree == 0),
             "mean_degree": degree.mean() if events else np.nan,
-            "clustering": clustering.mean() if events else np.nan,
+            "clustering": clustering(around, degree).mean() if events else np.nan,
             "diameter": _diameter(
                 network.starts, stops, network.neighbours, np.bincount(piece)[piece]
             ),

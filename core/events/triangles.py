@@ -4,12 +4,13 @@ import numpy as np
 
 from core.arrays import Ints
 from core.events.network import SlotNetwork
+from core.graph.clustering import count_around
 from core.jit import kernel
 
 
 def links_around(network: SlotNetwork, radius: float, links_of: float) -> Ints:
     """Count the links of radius ``links_of`` among each event and its neighbours in ``radius``."""
-    return _around(
+    return count_around(
         network.starts, network.stops(radius), network.stops(links_of), network.neighbours
     )
 
@@ -24,22 +25,6 @@ def list_triangles(network: SlotNetwork, radius: float, count: int) -> Ints:
     corners = np.empty((count, 3), np.int32)
     _triangles(network.links_within(radius), len(network), corners)
     return corners
-
-
-@kernel
-def _around(starts: Ints, stops: Ints, inner_stops: Ints, neighbours: Ints) -> Ints:
-    """Mark an event and its neighbours, then count the marked ends of their links."""
-    counts, marked = np.zeros(len(starts), np.int64), np.zeros(len(starts), np.uint8)
-    for centre in range(len(starts)):
-        members = neighbours[starts[centre] : stops[centre]]
-        marked[members], marked[centre] = 1, 1
-        ends = inner_stops[centre] - starts[centre]
-        for member in members:
-            for other in neighbours[starts[member] : inner_stops[member]]:
-                ends += marked[np.uint32(other)]
-        counts[centre] = ends // 2
-        marked[members], marked[centre] = 0, 0
-    return counts
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Which column of a table of events holds what."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -13,14 +14,27 @@ from core.io.tables import find_column, plain_name
 USUAL_NAMES = {
     "time_column": "datetime timestamp occurredat occurrencedate occdate dateocc dateoccurred "
     "incidentdatetime incidentdate eventdate crashdate accidentdate offensedate fechahecho "
-    "fechahora datahora date fecha data datum time yearmonthday yearmonth month",
-    "clock_column": "time timeocc occurrencetime incidenttime eventtime crashtime hourminute hora "
-    "heure uhrzeit occhour hour",
+    "fechahora datahora date fecha data datum",
+    "clock_column": "time timeofday timeocc occurrencetime incidenttime eventtime crashtime "
+    "hourminute hora heure uhrzeit occhour hour",
     "lon_column": "longitude lon lng long longitud longwgs84 lonwgs84 x xcoordinate xcoord easting",
     "lat_column": "latitude lat latitud latwgs84 y ycoordinate ycoord northing",
     "category_column": "category primarytype crimetype mcicategory offence offense type kind "
     "categoria tipo tipoacid modalidad premises locationcategory",
     "id_column": "eventid eventuniqueid incidentid incidentnumber casenumber caseid crimeid id",
+}
+# A whole date counts before its parts, and those before a month alone.
+HINTS = {
+    "time_column": (
+        "occur.*(?<!up)date|date.*occur|^occurred(on)?$",
+        "(?<!up)date|fecha",
+        "^(year|ano|anio)(month|mes)(day|dia)$",
+        "^time$",
+        "^(year|ano|anio)(month|mes)$",
+        "^month$",
+    ),
+    "lon_column": ("longitud",),
+    "lat_column": ("latitud",),
 }
 REQUIRED = ("time_column", "lon_column", "lat_column")
 _PARTS = {
@@ -45,11 +59,15 @@ def with_joined_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def choose_columns(
-    columns: list[str], options: Mapping[str, str], has_geometry: bool
+    columns: list[str],
+    options: Mapping[str, str],
+    has_geometry: bool,
+    roles: Iterable[str] = EVENT_COLUMNS,
 ) -> dict[str, str | None]:
     """Return the column for each role: the one named in the options, or one with a usual name."""
     chosen: dict[str, str | None] = {}
-    for option, role in EVENT_COLUMNS.items():
+    for option in roles:
+        role = EVENT_COLUMNS[option]
         is_position = option in ("lon_column", "lat_column")
         if (wanted := options.get(option)) and wanted != NO_COLUMN:
             found = wanted if wanted in columns else find_column(columns, [plain_name(wanted)])
@@ -59,19 +77,25 @@ def choose_columns(
             found = None
         else:
             free = [column for column in columns if is_position or column not in chosen.values()]
-            found = find_column(free, USUAL_NAMES[option].split()) or _by_hint(option, free)
+            found = find_column(free, USUAL_NAMES[option].split()) or _by_hint(
+                option, free, columns
+            )
         if found is None and option in REQUIRED and not (is_position and has_geometry):
             raise ask_for(option, f"No column was recognised as the {role.lower()}.", columns)
         chosen[option] = found
     return chosen
 
 
-def _by_hint(option: str, columns: list[str]) -> str | None:
-    """Take a column whose name holds a telling word, if there is just one."""
-    hint = {"time_column": "date", "lon_column": "longitud", "lat_column": "latitud"}.get(option)
-    hinted = [each for each in columns if hint and hint in plain_name(each).replace("update", "")]
-    joined = [each for each in columns if option == "time_column" and " + " in each]
-    return hinted[0] if len(hinted) == 1 else next(iter(joined), None)
+def _by_hint(option: str, free: list[str], columns: list[str]) -> str | None:
+    """Take the column that holds the most telling word, or ask if several do."""
+    for hint in HINTS.get(option, ()):
+        hinted = [each for each in free if re.search(hint, plain_name(each))]
+        if len(hinted) > 1:
+            role = EVENT_COLUMNS[option].lower()
+            raise ask_for(option, f"{' or '.join(hinted[:4])} could be the {role}.", columns)
+        if hinted:
+            return hinted[0]
+    return None
 
 
 def ask_for(option: str, problem: str, columns: list[str]) -> AmbiguousInput:

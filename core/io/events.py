@@ -7,25 +7,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
-import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
 from core.arrays import Flags, Floats, Ints
 from core.errors import InputError
-from core.graph.geometry import distance_m
 from core.io.event_columns import ask_for, choose_columns, with_joined_columns
 from core.io.formats import opened
-from core.io.gis import as_text, to_lonlat
-from core.io.options import given_options
+from core.io.gis import as_text
+from core.io.options import answers_noted, given_options
+from core.io.points import check_read, read_positions, split_geometry, strays
 from core.io.source import Source, find_source
-from core.io.tables import as_numbers, read_table
+from core.io.tables import read_table
 from core.io.times import DAY, read_clock, read_times
 from core.steps import Cache, Progress
 
 EventData: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-STRAY_M = 200_000
 YEARS = np.array(["1678", "2262"], "datetime64[s]").astype(np.int64)  # pandas's classic range
 
 
@@ -103,19 +100,19 @@ def _read(source: Source) -> Events:
 def _events(table: pd.DataFrame, options: Mapping[str, str]) -> Events:
     if table.empty:
         raise InputError("It holds no rows of events.")
-    points = table.geometry if isinstance(table, gpd.GeoDataFrame) else None
-    table = with_joined_columns(table if points is None else table.drop(columns=points.name))
+    table, points = split_geometry(table)
+    table = with_joined_columns(table)
     columns = list(table.columns)
     roles = choose_columns(columns, options, points is not None)
-    notes: list[str] = []
+    notes = list(answers_noted(options))
     seconds = _times(table, roles, options, notes)
-    lonlat = _places(table, points, roles, options)
+    lonlat = read_positions(table, points, roles, options)
 
     usable = np.ones(len(table), bool)
     for reason, is_bad in (
         ("no readable time", ~((seconds > YEARS[0]) & (seconds < YEARS[1]))),
         ("no usable position", np.isnan(lonlat[:, 0])),
-        ("a position far from all the rest", _strays(lonlat)),
+        ("a position far from all the rest", strays(lonlat)),
     ):
         if count := np.count_nonzero(usable & is_bad):
             notes.append(f"Rows with {reason} were left out: {count:,}.")
@@ -143,70 +140,28 @@ def _times(
 ) -> Floats:
     name = roles["time_column"]
     seconds, is_utc = read_times(table[name], options.get("date_order"))
-    if _is_mostly_unread(table[name], seconds):
-        raise ask_for(
-            "time_column", f"Most of the column {name} is not dates.", list(table.columns)
-        )
+    check_read(table[name], seconds, "time_column", "dates", list(table.columns))
+    if np.isnan(seconds).all():
+        raise ask_for("time_column", f"The column {name} is empty.", list(table.columns))
     if is_utc:
         notes.append("The times are marked as UTC, and are used as they stand.")
-    if np.nanmax(seconds % DAY) > 0 and "clock_column" not in options:
+    if np.nanmax(seconds % DAY) > np.nanmin(seconds % DAY) and "clock_column" not in options:
         roles["clock_column"] = None
     if roles["clock_column"]:
         clock = read_clock(table[roles["clock_column"]])
+        check_read(
+            table[roles["clock_column"]], clock, "clock_column", "times", list(table.columns)
+        )
         if missing := np.count_nonzero(np.isnan(clock) & np.isfinite(seconds)):
             notes.append(f"Rows with no time of day were put at midnight: {missing:,}.")
         seconds = seconds // DAY * DAY + np.nan_to_num(clock)
     return seconds
 
 
-def _places(
-    table: pd.DataFrame,
-    points: gpd.GeoSeries | None,
-    roles: Mapping[str, str | None],
-    options: Mapping[str, str],
-) -> Floats:
-    """Return longitude and latitude, or NaN where a row has none that can be right."""
-    crs = None
-    if roles["lon_column"] and roles["lat_column"]:
-        xy = np.column_stack(
-            [as_numbers(table[roles[each]]) for each in ("lon_column", "lat_column")]
-        )
-        for axis, role in enumerate(("lon_column", "lat_column")):
-            if _is_mostly_unread(table[roles[role]], xy[:, axis]):
-                raise ask_for(
-                    role, f"Most of the column {roles[role]} is not numbers.", list(table.columns)
-                )
-    else:
-        assert points is not None
-        shapes = np.where(points.is_empty | (shapely.get_num_geometries(points) > 1), None, points)
-        single = shapely.get_geometry(shapes, 0)
-        xy, crs = np.column_stack([shapely.get_x(single), shapely.get_y(single)]), points.crs
-    known = np.isfinite(xy).all(axis=1) & xy.any(axis=1)
-    if not known.any():
-        raise InputError("No row has a position. Events must be points.")
-    # A few impossible values among degrees are slips, such as a lost decimal point.
-    are_degrees = known & (np.abs(xy) <= (180, 90)).all(axis=1)
-    if are_degrees.sum() > known.sum() / 2:
-        known = are_degrees
-    lonlat = np.full(xy.shape, np.nan)
-    lonlat[known] = to_lonlat(xy[known], crs, options).round(9)
-    return lonlat
-
-
-def _is_mostly_unread(column: pd.Series, values: Floats) -> bool:
-    """Tell a wrong column from one with gaps, which repeat the same few words."""
-    unread = column[np.isnan(values)].nunique()
-    return bool(np.isnan(values).all() or unread > len(np.unique(values[np.isfinite(values)])))
-
-
-def _strays(lonlat: Floats) -> Flags:
-    away = distance_m(lonlat, np.nanmedian(lonlat, axis=0))
-    return away > max(STRAY_M, 10 * float(np.nanquantile(away, 0.97, method="lower")))
-
-
 def _event_ids(texts: pd.Series) -> Ints:
     """Number the ids that several rows share. Any other id says nothing."""
     is_blank = texts.str.lower().isin(["", "na", "n/a", "null", "none", "-", "0"])
+    is_blank |= texts.str.fullmatch(r"\d[.,]\d+[Ee]\+\d+")  # rounded by a spreadsheet
     return pd.factorize(texts.where(texts.duplicated(keep=False) & ~is_blank), sort=True)[0]
 
 

@@ -30,9 +30,12 @@ def to_csv(table: pd.DataFrame) -> str:
 def _spreadsheet_safe(table: pd.DataFrame) -> pd.DataFrame:
     """Mark text that a spreadsheet would run as a formula."""
     safe = pd.DataFrame(table).drop(columns="geometry", errors="ignore")
-    for name in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = safe[name].astype("str").str.replace(FORMULA_START, "'", regex=True)
-    return safe
+    for place, (_, values) in enumerate(safe.items()):
+        if not pd.api.types.is_numeric_dtype(values):
+            safe.isetitem(place, values.astype("str").str.replace(FORMULA_START, "'", regex=True))
+    return safe.set_axis(
+        safe.columns.astype("str").str.replace(FORMULA_START, "'", regex=True), axis=1
+    )
 
 
 def write_results(

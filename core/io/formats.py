@@ -67,29 +67,46 @@ def choose_layer(names: Sequence[str], wanted: str | None) -> str:
     raise AmbiguousInput(f"Choose one of its layers: {', '.join(names)}.", "layer", names)
 
 
+def is_transit_folder(path: Path) -> bool:
+    """Tell whether a folder holds a feed, or tables of stops and routes."""
+    return path.is_dir() and {"stops", "routes"} <= {
+        stem_of(f.name).lower() for f in path.iterdir()
+    }
+
+
 @contextmanager
 def opened(path: Path, layer: str | None) -> Iterator[Path]:
-    """Yield a plain file to read, and report a reader's failure as a damaged file."""
+    """Yield a plain file to read."""
+    if path.is_dir():
+        raise InputError("It is a folder of transit data; name one file.")
     suffix = checked_suffix(path.name)
-    if path.stat().st_size == 0:
+    with scratch_for(path) as scratch:
+        if suffix == ".zip":
+            yield _unzip(path, scratch, layer)
+        elif decompress := COMPRESSED.get(path.suffix.lower()):
+            plain = scratch / f"data{format_of(path.name)}"
+            with decompress(path) as stream:
+                copy_within_limit(stream, plain)
+            yield plain
+        else:
+            yield path
+
+
+@contextmanager
+def scratch_for(path: Path) -> Iterator[Path]:
+    """Yield a folder to unpack a file into, and report a reader's failure as a damaged file."""
+    if path.is_file() and path.stat().st_size == 0:
         raise InputError("The file is empty. Export or download it again.")
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            if suffix == ".zip":
-                yield _unzip(path, Path(scratch), layer)
-            elif decompress := COMPRESSED.get(path.suffix.lower()):
-                plain = Path(scratch, "data" + format_of(path.name))
-                with decompress(path) as stream:
-                    _copy(stream, plain)
-                yield plain
-            else:
-                yield path
+            yield Path(scratch)
         except (CityPatternsError, MemoryError):
             raise
         except Exception as error:  # each library has errors of its own for a damaged file
             detail = str(error).replace(scratch, "").replace(str(path.absolute().parent), "")
+            kind = "folder" if path.is_dir() else f"{format_of(path.name)} file"
             raise InputError(
-                f"It cannot be read as a {suffix} file, so it may be damaged or misnamed "
+                f"It cannot be read as a {kind}, so it may be damaged or misnamed "
                 f"({' '.join(detail.split())[:160].rstrip('.')}). Export or download it again."
             ) from error
 
@@ -113,20 +130,22 @@ def _unzip(path: Path, folder: Path, layer: str | None) -> Path:
             suffix = name.suffix.lower()
             is_side_file = suffix in (".shx", ".dbf", ".prj", ".cpg")
             if name == chosen or (is_side_file and name.with_suffix(chosen.suffix) == chosen):
-                _check_size(member.file_size)
+                check_size(member.file_size)
                 with archive.open(member) as stream:
-                    _copy(stream, folder / f"data{suffix}")
+                    copy_within_limit(stream, folder / f"data{suffix}")
     return folder / f"data{chosen.suffix.lower()}"
 
 
-def _copy(stream: Any, target: Path) -> None:
+def copy_within_limit(stream: Any, target: Path) -> None:
+    """Unpack a stream, and stop as soon as it proves too large."""
     with target.open("wb") as out:
         while block := stream.read(1 << 20):
-            _check_size(out.tell() + len(block))
+            check_size(out.tell() + len(block))
             out.write(block)
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
+    """Refuse what unpacks to too much."""
     if size > MAX_UNPACKED_BYTES:
         limit = MAX_UNPACKED_BYTES / 1e9
         raise InputError(f"It unpacks to more than the limit of {limit:g} GB. Use a smaller area.")

@@ -34,7 +34,10 @@ EVENT_OPTIONS = GIS_OPTIONS | {
         option: f"{role}: its column, if not the one recognised; '{NO_COLUMN}' for none."
         for option, role in EVENT_COLUMNS.items()
     },
-    "date_order": "'day-first' or 'month-first', for dates such as 01/02/2024.",
+    "date_order": "'day-first', 'month-first' or 'year-first', for dates such as 01/02/03.",
+}
+PLACE_OPTIONS = GIS_OPTIONS | {
+    name: EVENT_OPTIONS[name] for name in ("lon_column", "lat_column", "category_column")
 }
 READING_OPTIONS = STREET_OPTIONS | EVENT_OPTIONS
 
@@ -45,3 +48,10 @@ def given_options(options: Mapping[str, object]) -> dict[str, str]:
         names = ", ".join(READING_OPTIONS)
         raise SettingError(f"There is no reading option {unknown[0]!r}. The options are {names}.")
     return {name: str(value) for name, value in options.items() if value}
+
+
+def answers_noted(options: Mapping[str, str]) -> tuple[str, ...]:
+    """Say how what the file left open was settled."""
+    names = {"crs": "coordinate system", "layer": "layer or sheet", "date_order": "date order"}
+    given = [f"the {name} {options[key]}" for key, name in names.items() if key in options]
+    return (f"Read with {' and '.join(given)}.",) if given else ()

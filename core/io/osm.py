@@ -19,9 +19,14 @@ PER_DEGREE = 10**7
 MISSING = 2**31 - 1  # libosmium's coordinate for a node that is not in the file
 
 
+def osm_file(path: Path) -> osmium.io.File:
+    """Name the format ourselves, since libosmium knows suffixes only in lower case."""
+    return osmium.io.File(str(path.absolute()), path.suffix.lower()[1:])
+
+
 def read_osm(path: Path, network: str) -> StreetNetwork:
     """Read one kind of network. A way with missing nodes is used as far as it goes."""
-    file = osmium.io.File(str(path.absolute()), path.suffix.lower()[1:])
+    file = osm_file(path)
     node, xy, way, names = _read_ways(file, network)
     if not len(node):
         raise InputError(f"It holds no ways of the '{network}' network. Choose another network.")

@@ -4,14 +4,15 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 from core.errors import CityPatternsError, InputError
-from core.io.formats import FORMATS, format_of, stem_of
+from core.io.formats import FORMATS, format_of, is_transit_folder, stem_of
 from core.io.options import given_options
 from core.samples import OSM_CREDIT, SAMPLES
+from core.samples.catalogue import CATALOGUE
 from core.steps import Cache, Progress, remember
 
 T = TypeVar("T")
@@ -61,23 +62,37 @@ def file_source(path: Path, name: str, sha256: str, options: Mapping[str, str]) 
 
 
 def find_source(reference: str | os.PathLike[str], **options: str | None) -> Source:
-    """Look up a path or, failing that, the name of a sample."""
-    path = Path(reference).expanduser()
-    if not path.is_file() and (sample := SAMPLES.get(str(reference).lower())):
-        path = sample.path
-    if not path.is_file():
-        problem = "is a folder; name the file in it" if path.is_dir() else "does not exist"
-        raise InputError(f"{reference} {problem}. The samples are {', '.join(SAMPLES)}.")
+    """Look up a path or, failing that, the name of a sample or of a catalogue entry."""
+    path, name, given = Path(reference).expanduser(), str(reference).lower(), given_options(options)
+    if not path.is_file() and not is_transit_folder(path):
+        if name in CATALOGUE:
+            return replace(catalogue_source(name), options=given)
+        if name not in SAMPLES:
+            problem = "is a folder; name the file in it" if path.is_dir() else "does not exist"
+            raise InputError(f"{reference} {problem}. The samples are {', '.join(SAMPLES)}.")
+        path = SAMPLES[name].path
     try:
         sha256 = _hash(path)
     except OSError as error:
         raise InputError(f"{reference} cannot be opened: {error.strerror}.") from error
-    return file_source(path.absolute(), stem_of(path.name), sha256, given_options(options))
+    return file_source(path.absolute(), stem_of(path.absolute().name), sha256, given)
+
+
+def catalogue_source(name: str) -> Source:
+    """Describe a catalogue entry that has been fetched."""
+    entry = CATALOGUE[name]
+    if not entry.is_fetched:
+        raise InputError(
+            f"{entry.title} is not on this machine yet. Run: citypatterns fetch {name}"
+        )
+    hashes = [file.sha256 for file in entry.files]
+    sha256 = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
+    return Source(entry.path, entry.title, sha256, credit=entry.credit)
 
 
 def _hash(path: Path) -> str:
-    # A Shapefile is several files, and any of them can change what it says.
-    parts = [path]
+    # A Shapefile or a feed is several files, and any of them can change what it says.
+    parts = sorted(path.iterdir()) if path.is_dir() else [path]
     if path.suffix.lower() == ".shp":
         parts = sorted(each for each in path.parent.iterdir() if each.stem == path.stem)
     digest = hashlib.sha256()

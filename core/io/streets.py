@@ -15,7 +15,7 @@ from core.io.gis import read_frames
 from core.io.graphs import network_from_graph
 from core.io.limits import MAX_DEGREE
 from core.io.lines import network_from_lines
-from core.io.options import NETWORK, given_options
+from core.io.options import NETWORK, answers_noted, given_options
 from core.io.osm import read_osm
 from core.io.source import Source, find_source
 from core.steps import Cache, Progress
@@ -71,7 +71,7 @@ def read_source(source: Source, network: str) -> StreetNetwork:
             streets = network_from_lines(read_frames(path, "Line", source.options), source.options)
         if source.boxed:
             streets = replace(streets, cut=on_bounding_box(streets))
-        return _checked(streets)
+        return _checked(replace(streets, notes=answers_noted(source.options) + streets.notes))
 
 
 def _checked(streets: StreetNetwork) -> StreetNetwork:

@@ -9,13 +9,15 @@ from core.io.gis import as_text
 from core.io.tables import as_numbers
 
 DAY = 86_400
-ORDERS = ("day-first", "month-first")
+ORDERS = ("day-first", "month-first", "year-first")
 EXCEL_1970 = 25_569
 _CLOCK = (
     r"(?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?=\s*[AaPp]\.?\s?[Mm]\b))"
     r"\s*(?:(?P<half>[AaPp])\.?\s?[Mm]\b\.?)?"
 )
 _ZONE = r"\s*(?P<zone>(?:Z|[A-Z]{3,4})?\s?(?:[+-]\d\d(?::?\d\d)?)?)"
+_WEEKDAY = r"^(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +"
+_PACKED = r"^((?:19|20)\d\d[01]\d[0-3]\d)T?([012]\d)([0-5]\d)((?:[0-5]\d)?)$"
 _THREE_NUMBERS = r"^(\d{1,2})[/.\-] ?(\d{1,2})[/.\-] ?(\d{4}|\d\d)\.?$"
 
 
@@ -27,7 +29,8 @@ def read_times(values: pd.Series, order: str | None) -> tuple[Floats, bool]:
     if pd.api.types.is_datetime64_any_dtype(values):
         return _seconds(values.dt.tz_localize(None)), str(values.dt.tz) == "UTC"
     code, distinct = pd.factorize(as_text(values))
-    texts = pd.Series(distinct)
+    texts = pd.Series(distinct).str.replace(_WEEKDAY, "", regex=True)
+    texts = texts.str.replace(_PACKED, r"\1 \2:\3:\4", regex=True).str.removesuffix(":")
     numbers = as_numbers(texts)
     if np.isfinite(numbers).mean() > 0.5 and (counted := _from_numbers(numbers)):
         return counted[0][code], counted[1]
@@ -40,9 +43,17 @@ def read_times(values: pd.Series, order: str | None) -> tuple[Floats, bool]:
 
 def read_clock(values: pd.Series) -> Floats:
     """Return seconds since midnight from "14:30", "2:30 PM", 1430 or 14; NaN where unreadable."""
-    texts = as_text(values)
+    texts = as_text(values).str.replace(r"^(\d{1,2})h(\d\d)$", r"\1:\2", regex=True)
+    if texts.str.fullmatch(r"(\d{1,2}\.[0-5]\d)?").all():
+        texts = texts.str.replace(".", ":")
     numbers = as_numbers(texts)
     if np.isfinite(numbers).any() and not texts.str.contains(":").any():
+        if np.nanmax(numbers) > 2400:
+            return read_clock(
+                texts.str.zfill(6)
+                .str.replace(r"(..)(..)(..)", r"\1:\2:\3", regex=True)
+                .where(texts != "")
+            )
         if np.nanmax(numbers) < 1:  # a spreadsheet's fraction of a day
             return np.rint(numbers * DAY)
         hour, minute = np.divmod(numbers, 100) if np.nanmax(numbers) > 24 else (numbers, 0)
@@ -74,6 +85,14 @@ def _from_numbers(numbers: Floats) -> tuple[Floats, bool] | None:
 def _dates(texts: pd.Series, order: str | None) -> Floats:
     first, second, year = (texts.str.extract(_THREE_NUMBERS)[each] for each in range(3))
     if year.notna().any():
+        if order == ORDERS[2]:
+            first, year = year, first
+            order = ORDERS[0]
+        elif not order and year.str.len().max() == 2 and year.nunique() > max(first.nunique(), 12):
+            problem = (
+                f"Dates such as {texts[year.notna()].min()} could have the year first or last."
+            )
+            raise AmbiguousInput(problem, "date_order", ORDERS)
         is_day_first = _order(first.astype(float), second.astype(float), texts, order) == ORDERS[0]
         day, month = (first, second) if is_day_first else (second, first)
         century = np.where(year.str.len() == 4, "", np.where(year < "69", "20", "19"))
@@ -102,7 +121,7 @@ def _order(first: pd.Series, second: pd.Series, texts: pd.Series, stated: str | 
             f"Its dates mix two orders, as {texts[first > 12].min()} and "
             f"{texts[second > 12].min()} show. Mend the file, or say which order to read."
         )
-    raise AmbiguousInput(problem, "date_order", ORDERS)
+    raise AmbiguousInput(problem, "date_order", ORDERS[:2])
 
 
 def _seconds(times: pd.Series) -> Floats:

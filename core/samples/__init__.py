@@ -28,6 +28,10 @@ SAMPLES = {
     "gothenburg": Sample("Gothenburg", "gothenburg_streets.parquet"),
     "astana": Sample("Astana", "astana_streets.parquet", boxed=True),
     "coquimbo": Sample("Coquimbo", "coquimbo_streets.parquet", f"{OSM_CREDIT}, via AequilibraE"),
+    "cairns": Sample(
+        "Cairns", "cairns_gtfs.zip", "State of Queensland (TransLink)", kind="transit"
+    ),
+    "monaco": Sample("Monaco", "monaco.osm.pbf", kind="transit"),
     "toronto_burglaries": Sample(
         "Toronto burglaries", "toronto_burglaries.csv.gz", TORONTO_CREDIT, kind="events"
     ),

@@ -15,9 +15,9 @@ from core.graph.street_network import StreetNetwork
 from core.io.source import Source
 from core.io.streets import cached_streets
 from core.io.zones import Zones
+from core.labels import colours_by_name, colours_by_overlap, numbered
 from core.steps import Analysis, Cache, Progress, quiet, step
 from core.streets import histograms, naming
-from core.streets.colours import colours_by_name, colours_by_overlap
 from core.streets.features import RING_FEATURES
 from core.streets.junctions import Junctions, measure
 from core.streets.kinds import Kinds, find_kinds
@@ -69,7 +69,7 @@ class MotifChain(Analysis[StreetSettings]):
     @cached_property
     def city_names(self) -> list[str]:
         """The cities' names, numbered where two are the same."""
-        return naming.numbered([city.name for city in self.cities])
+        return numbered([city.name for city in self.cities])
 
     @cached_property
     def networks(self) -> list[StreetNetwork]:
@@ -184,9 +184,11 @@ class MotifChain(Analysis[StreetSettings]):
         # These three decide which junctions there are; the others only how they are grouped.
         defaults = StreetSettings(network=now.network, merge=now.merge, edges=now.edges)
         if now == defaults:
-            return colours_by_name(names)
+            return colours_by_name(names, naming.CUSTOMARY, naming.MEMORABLE)
         default = self.with_settings(**vars(defaults))
         rows = slice(self.measured.starts[self.reference_cities])
         shape = len(names), len(default.motifs)
         overlap = cross_count(self.labels[rows], default.labels[rows], shape)
-        return colours_by_overlap(overlap, [motif.colour for motif in default.motifs])
+        return colours_by_overlap(
+            overlap, [motif.colour for motif in default.motifs], naming.MEMORABLE
+        )

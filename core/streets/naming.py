@@ -2,17 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count
 
 import numpy as np
 
 from core.arrays import Floats, Ints, ratio
 from core.graph.street_network import StreetNetwork
+from core.labels import numbered
 from core.streets.features import ring_features
 
 DEGREE_WORDS = ("isolated point", "dead end", "two-way link", "three-way", "four-way", "many-way")
 _NEARBY = ("triangle", "blocks", "onward")
 TRAITS = (*DEGREE_WORDS, *_NEARBY, "hn", "cr", "he", "length_m", "squareness")
+# These have the first colours, so that they look the same in every study.
+CUSTOMARY = (
+    "four-way grid",
+    "branching three-way",
+    "dead end",
+    "three-way beside a block",
+    "three-way beside a triangle",
+    "three-way between blocks",
+    "four-way beside a triangle",
+    "four-way in a loose grid",
+)
+MEMORABLE = [CUSTOMARY.index(name) for name in ("four-way grid", "dead end")]
 Traits = dict[str, float]
 
 
@@ -110,12 +122,3 @@ def name_motifs(means: Floats, junctions: Sequence[int], size: int, geometry: bo
                 for index, word in zip(rivals, words, strict=True):
                     names[index] = f"{name}, {word}" if word else name
     return numbered(names)
-
-
-def numbered(names: Sequence[str]) -> list[str]:
-    """Make names differ, by adding (2), (3) and so on to repeats."""
-    result: list[str] = []
-    for name in names:
-        options = chain([name], (f"{name} ({number})" for number in count(2)))
-        result.append(next(option for option in options if option not in result))
-    return result

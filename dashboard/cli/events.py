@@ -34,5 +34,4 @@ def events(source: str, out: Path | None, radius: tuple[float, ...], **options: 
         sentences.insert(0, result.findings)
         if out:
             write_event_networks(result, radius, out)
-    used = ", ".join(filter(None, result.rows.roles.values()))
-    print_summary([*sentences, ""], [], [*result.notes, f"Columns used: {used}."], out)
+    print_summary([*sentences, ""], [], result.notes, out)

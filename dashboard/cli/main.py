@@ -7,9 +7,11 @@ import click
 
 from core.errors import AmbiguousInput, CityPatternsError
 from dashboard.cli.events import events
+from dashboard.cli.fetch import fetch
 from dashboard.cli.options import flag
 from dashboard.cli.serve import prepare, serve
 from dashboard.cli.streets import streets
+from dashboard.cli.transit import transit
 
 
 class _Commands(click.Group):
@@ -23,7 +25,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[serve, streets, events, prepare])
+@click.group(cls=_Commands, commands=[serve, streets, events, transit, fetch, prepare])
 @click.version_option(package_name="citypatterns")
 def main() -> None:
     """Find the patterns that a city repeats."""

@@ -23,11 +23,11 @@ def serve(files: tuple[str, ...], host: str, port: int, workers: int, **reading:
     """Serve the dashboard. It opens on any FILEs, which all who can reach it may see."""
     from gunicorn.app.base import BaseApplication
 
-    from core.io.kinds import kind_of
+    from core.io.kinds import kinds_of
     from core.io.source import find_source
 
     sources = [find_source(file, **reading) for file in files]
-    served = tuple((kind_of(source), source) for source in sources)
+    served = tuple((kind, source) for source in sources for kind in kinds_of(source))
     _check_address(host, port)
     host = f"[{host}]" if ":" in host else host
     # On loopback, refuse other names: a web page could point its own name at this machine.

@@ -1,6 +1,6 @@
 """Controls. Each is tied to one key of the URL by its id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +9,7 @@ from dash import html
 
 from core.errors import SettingError
 from core.io.formats import COMPRESSED, FORMATS
-from core.parameters import Parameter
+from core.parameters import Parameter, Settings
 from dashboard.pages.library import options_for
 from dashboard.pages.page import Page
 from dashboard.server.visit import Visit
@@ -59,21 +59,34 @@ def control(name: str, parameter: Parameter, visit: Visit, dead: str = "") -> An
         options = [{"value": key, "label": label} for key, label in parameter.choices.items()]
         return dmc.Select(data=options, allowDeselect=False, **common)
     if isinstance(value, tuple):  # a view offers the rest, once it has read the data
-        options = options_of(parameter, value)
+        options = _options_of(parameter, value)
         common["value"] = [each["value"] for each in options]
-        return dmc.MultiSelect(data=options, placeholder="All", hidePickedOptions=True, **common)
+        return dmc.MultiSelect(
+            data=options,
+            placeholder=parameter.blank,
+            searchable=True,
+            hidePickedOptions=True,
+            **common,
+        )
     if parameter.form:
         return dmc.TextInput(
-            debounce=True, placeholder="YYYY-MM-DD", **common | {"id": {"text": name}}
+            debounce=True, placeholder=parameter.blank, **common | {"id": {"text": name}}
         )
     if not parameter.usual and (parameter.high - parameter.low) / parameter.step > LONGEST_SLIDER:
         return dmc.NumberInput(min=parameter.low, max=parameter.high, allowDecimal=False, **common)
     return _slider(name, parameter, value, dead)
 
 
-def options_of(parameter: Parameter, names: Sequence[str]) -> list[dict[str, str]]:
-    """Return names as the options of a setting that takes several."""
-    return [{"value": parameter.spell((name,)), "label": name} for name in names]
+def offer(
+    name: str, settings: Settings, names: Iterable[str]
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """Return the update that gives a setting of several names its options."""
+    options = _options_of(settings.parameters()[name], [*names, *getattr(settings, name)])
+    return {"control": name}, {"data": options}
+
+
+def _options_of(parameter: Parameter, names: Sequence[str]) -> list[dict[str, str]]:
+    return [{"value": parameter.spell((name,)), "label": name} for name in dict.fromkeys(names)]
 
 
 def _slider(name: str, parameter: Parameter, value: float, dead: str) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core.errors import InputError
 from core.events.analysis import EventNetworks
 from core.events.counting import MOTIFS
 from core.events.near_repeats import KNOX_PERIODS
@@ -79,7 +80,10 @@ def distance_curve(result: EventNetworks) -> go.Figure:
 
 def knox_table(result: EventNetworks) -> go.Figure:
     """Draw the Knox ratios. A star marks an excess that is significant."""
-    cells = result.knox.cells
+    try:
+        cells = result.knox.cells
+    except InputError as error:
+        return message(str(error))
     rows = list(cells.itertuples())
 
     def grid(values: Sequence[str]) -> list[list[str]]:

@@ -14,8 +14,18 @@ from core.events.network import SlotNetwork
 from core.events.slots import precision
 from core.graph.geometry import Paths
 from core.io.source import Source
+from core.labels import counted
 from dashboard.figures import theme
-from dashboard.figures.layers import Atlas, Layer, LegendEntry, Scene, Size, Style, bounds_of
+from dashboard.figures.layers import (
+    Atlas,
+    Layer,
+    LegendEntry,
+    Scene,
+    Size,
+    Style,
+    bounds_of,
+    credits_of,
+)
 from dashboard.figures.markup import render
 
 COLOURS = dict(zip(MOTIFS, map(theme.category, (0, 2, 3)), strict=True))
@@ -99,7 +109,7 @@ def event_atlas(view: SlotView) -> Atlas:
         for style, size in ((Style(theme.INK), 18), (styles[classes[view.event]], 12)):
             layers.append(Layer("points", lonlat[[view.event]], [style], Size(0, size, size)))
 
-    note = f"{len(network):,} events, {len(found.tied):,} links"
+    note = f"{counted(len(network), 'event')}, {counted(len(found.tied), 'link')}"
     note += f" ({MOST_LINKS:,} drawn)" if len(found.tied) > MOST_LINKS else ""
     source = result.data if isinstance(result.data, Source) else None
     title = f"{source.name if source else 'Events'}, {view.slot}"
@@ -112,8 +122,9 @@ def event_atlas(view: SlotView) -> Atlas:
         )
         for name, style, count in zip(MOTIFS, CENTRES, found.centres.sum(axis=1), strict=True)
     ]
-    credits = [source.credit] if source and source.credit else []
-    return Atlas([scene], [*legend, *map(LegendEntry, (LINKED, LONE, ELSEWHEN))], credits)
+    return Atlas(
+        [scene], [*legend, *map(LegendEntry, (LINKED, LONE, ELSEWHEN))], credits_of([source])
+    )
 
 
 def _ends_of(links: Ints, nodes: int) -> Flags:
@@ -136,6 +147,8 @@ def event_card(view: SlotView) -> Markup | str:
     spelling = {"clock": "%a %d %b %Y, %H:%M", "day": "%a %d %b %Y"}.get(precision(events), "%b %Y")
     return render(
         "facts_card.html",
+        lists={},
+        buttons={},
         title=events.times[network.rows[node]].strftime(spelling),
         subtitle=events.category[network.rows[node]] if events.roles["category_column"] else "",
         facts=facts | {f"Centre of {name}s": f"{count:,}" for name, count in centred},

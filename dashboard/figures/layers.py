@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Flags, Floats, Ints
 from core.graph.geometry import EARTH_RADIUS_M, Paths, mercator
+from core.io.source import Source
 from dashboard.figures.theme import Colour
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
@@ -139,6 +140,12 @@ def bounds_of(lonlat: Floats, trim: float = 0) -> Bounds:
         margin = (near_high - near_low) / 10
         low, high = np.maximum(low, near_low - margin), np.minimum(high, near_high + margin)
     return float(low[0]), float(low[1]), float(high[0]), float(high[1])
+
+
+def credits_of(inputs: Iterable[object]) -> list[str]:
+    """Return the credits of the files among some inputs, less any that another includes."""
+    credits = {each.credit for each in inputs if isinstance(each, Source)} - {""}
+    return sorted(each for each in credits if not any(each in other for other in credits - {each}))
 
 
 def _encoded(values: Any, dtype: str) -> str:

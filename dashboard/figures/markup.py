@@ -33,3 +33,8 @@ def plain_table(
 def figure_text(value: float, spec: str) -> str:
     """Write a number, or a dash for one that does not exist."""
     return "–" if math.isnan(value) else format(value, spec)
+
+
+def finding(text: str, action: str = "", button: str = "") -> Markup:
+    """Return a sentence in a box, and with an ``action`` a button below it."""
+    return render("finding.html", text=text, action=action, button=button)

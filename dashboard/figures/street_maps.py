@@ -5,12 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Flags
-from core.io.source import Source
 from core.io.zones import Zones
 from core.streets.analysis import UNASSIGNED, StreetMotifs
 from core.streets.neighbourhood import neighbourhood
 from dashboard.figures import theme
-from dashboard.figures.layers import Atlas, Layer, LegendEntry, Scene, Size, Style, bounds_of
+from dashboard.figures.layers import (
+    Atlas,
+    Layer,
+    LegendEntry,
+    Scene,
+    Size,
+    Style,
+    bounds_of,
+    credits_of,
+)
 
 AT_EDGE = "at the edge of the data"
 
@@ -50,11 +58,8 @@ def street_atlas(result: StreetMotifs, spotlight: Spotlight, zones: Zones | None
     ]
     if not result.measured.counted.all():
         legend.append(LegendEntry(styles[-1], "", "motif:edge"))
-    sources = [city.data for city in result.cities if isinstance(city.data, Source)]
-    credits = {source.credit for source in sources} - {""}
-    credits = {each for each in credits if not any(o != each and each in o for o in credits)}
     scenes = [_scene(result, city, spotlight, zones) for city in range(len(result.cities))]
-    return Atlas(scenes, legend, sorted(credits))
+    return Atlas(scenes, legend, credits_of(city.data for city in result.cities))
 
 
 def _scene(result: StreetMotifs, city: int, spotlight: Spotlight, zones: Zones | None) -> Scene:

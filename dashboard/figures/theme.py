@@ -35,9 +35,11 @@ NEUTRAL = "#8b909a"
 STREET = Colour("#c3c8d1", "#3c424e")
 INK = Colour("#1b2030", "#f1f3f7")
 SOFT_INK = Colour("#6b7385", "#a3abbb")
+PAPER = Colour("#ffffff", "#11131a")
 UNASSIGNED = Colour(NEUTRAL, NEUTRAL)
 NOT_COUNTED = Colour("#cfd3da", "#4b515e")
 GRID = "rgba(139,144,154,0.22)"
+RAMP = ("#fde725", "#8fd744", "#2fb47c", "#25858e", "#38588c", "#482173")  # steps of viridis
 SEQUENTIAL = ((0, "#eef2fb"), (0.5, "#93b1ec"), (1, "#1f4fae"))
 DIVERGING = ((0, "#b5541c"), (0.25, "#efb88a"), (0.5, "#f1f1f1"), (0.75, "#93b1ec"), (1, "#1f4fae"))
 _AXIS: dict[str, Any] = {
@@ -63,7 +65,14 @@ def category(number: int) -> str:
 def plain(text: str, width: int = 0) -> str:
     """Keep Plotly from reading text as tags or as a template; wrap it if given a ``width``."""
     lines = (
-        textwrap.wrap(text, width, max_lines=3, placeholder="…", break_on_hyphens=False)
+        textwrap.wrap(
+            text,
+            width,
+            max_lines=3,
+            placeholder="…",
+            break_on_hyphens=False,
+            break_long_words=width > 16,
+        )
         if width
         else [text]
     )

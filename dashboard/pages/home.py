@@ -20,7 +20,7 @@ from dashboard.server.visit import Visit
 QUESTIONS = (
     ("streets", "Street motifs", "Which kinds of junction recur, and where?", True),
     ("events", "Event networks", "Do events follow each other, and how?", True),
-    ("transit", "Transit roles", "What part does each stop play?", False),
+    ("transit", "Transit roles", "What part does each stop play?", True),
     ("districts", "Districts", "Which districts do the streets make?", False),
     ("networks", "Motif lab", "Which small patterns mark a network?", False),
 )

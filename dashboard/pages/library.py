@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.errors import AmbiguousInput, InputError, SettingError
 from core.io.options import READING_OPTIONS, given_options
+from core.samples.fetching import fetch
 from dashboard.figures.markup import render
 from dashboard.pages.page import Page, Update
 from dashboard.server.visit import Visit
@@ -28,8 +29,14 @@ def options_for(page: Page, name: str, visit: Visit) -> list[dict[str, str]]:
 def listing(page: Page, visit: Visit) -> Update:
     """Show the viewer's uploads, and offer them in each input."""
     uploads = visit.services.store.owned_by(visit.viewer)
+    main_input = next(iter(page.inputs.values()), None)
+    offers = (
+        [each for each in main_input.catalogue if not each.is_fetched]
+        if main_input and page.prefers
+        else []
+    )
     return Update(
-        html={"uploads": render("uploads.html", uploads=uploads)},
+        html={"uploads": render("uploads.html", uploads=uploads, offers=offers)},
         props=[
             ({"control": name}, {"data": options_for(page, name, visit)}) for name in page.inputs
         ],
@@ -58,4 +65,14 @@ def intake(page: Page, visit: Visit) -> Update:
     return replace(listing(page, visit), goto={name: ",".join(chosen[-wanted.most :])})
 
 
-LIBRARY_VIEWS = {"library": listing, "intake": intake}
+def fetching(page: Page, visit: Visit) -> Update:
+    """Download a catalogue entry, and put it to use."""
+    entry = visit.query.get("entry", "")
+    for name, wanted in page.inputs.items():
+        if entry in (each.name for each in wanted.catalogue):
+            fetch(entry, progress=visit.progress)
+            return replace(listing(page, visit), goto={name: entry})
+    raise SettingError("The catalogue has no such data for this page.")
+
+
+LIBRARY_VIEWS = {"fetch": fetching, "library": listing, "intake": intake}

@@ -10,6 +10,7 @@ from core.errors import SettingError
 from core.io.source import Source
 from core.parameters import Settings
 from core.samples import samples_of
+from core.samples.catalogue import CATALOGUE, Entry
 from dashboard.figures.layers import Atlas
 from dashboard.figures.markup import render
 from dashboard.figures.svg_map import svg_map
@@ -37,6 +38,10 @@ class Update:
     html: Mapping[str, str] = field(default_factory=dict)
     props: Sequence[tuple[str | dict[str, str], Mapping[str, Any]]] = ()
     goto: Mapping[str, str] = field(default_factory=dict)
+
+    def __or__(self, other: "Update") -> "Update":
+        html, goto = {**self.html, **other.html}, {**self.goto, **other.goto}
+        return Update(other.atlas or self.atlas, html, [*self.props, *other.props], goto)
 
     def for_browser(self, have: Collection[str]) -> dict[str, Any]:
         """Return plain data, without the geometry that the browser already has."""
@@ -72,8 +77,13 @@ class DataInput:
 
     @property
     def samples(self) -> list[str]:
-        """The bundled data sets of this kind."""
-        return samples_of(self.kind)
+        """The bundled and the fetched data sets of this kind."""
+        return samples_of(self.kind) + [each.name for each in self.catalogue if each.is_fetched]
+
+    @property
+    def catalogue(self) -> list[Entry]:
+        """The catalogue's entries of this kind."""
+        return [entry for entry in CATALOGUE.values() if self.kind in entry.kinds]
 
 
 @dataclass(frozen=True)
@@ -92,11 +102,19 @@ class Page:
     ----------
     result
         The view that fills the maps. It is asked for first, whenever the state changes.
+    about
+        A view of the data alone, such as its columns. It goes with the result, and with an error.
+    preview
+        A quick first map, shown while the result is still a job.
+    glances
+        Keys that only choose what to look at, so that a change of them lets a job run on.
     defaults
         The keys of the URL other than settings, with the values that links leave out.
     resets
         Keys that return to their default when certain others change, since they would then point
         at something else.
+    prefers
+        Catalogue entries that the page opens on, once they are fetched.
     rehearsals
         Further states to work out during set-up, so that every kernel has been compiled.
     """
@@ -105,11 +123,15 @@ class Page:
     title: str
     layout: Callable[["Page", Visit], Any]
     result: View
+    about: View = lambda visit: Update()
+    preview: View | None = None
+    glances: Sequence[str] = ("select",)
     tabs: Sequence[Tab] = ()
     settings: type[Settings] = Settings
     inputs: Mapping[str, DataInput] = field(default_factory=dict)
     defaults: Mapping[str, str] = field(default_factory=dict)
     resets: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    prefers: Sequence[str] = ()
     rehearsals: Sequence[Mapping[str, str]] = ()
     tables: Mapping[str, Download] = field(default_factory=dict)
 
@@ -125,7 +147,9 @@ class Page:
 
     def view(self, name: str) -> View:
         """Return the result's view, or a tab's."""
-        views = {"result": self.result} | {tab.name: tab.view for tab in self.tabs}
+        views: dict[str, View] = {
+            "result": lambda visit: self.about(visit) | self.result(visit)
+        } | {tab.name: tab.view for tab in self.tabs}
         if name not in views:
             raise SettingError("This link names a tab that does not exist. Choose one above.")
         return views[name]
@@ -139,12 +163,13 @@ class Page:
         return state | ({"tab": self.tabs[0].name} if self.tabs else {}) | dict(self.defaults)
 
     def opening_state(self, visit: Visit) -> dict[str, str]:
-        """Return the keys that a bare address gains: the files that the server was started with."""
+        """Return what a bare address gains: files named at start-up, or a fetched entry."""
         if visit.query or not self.inputs:
             return {}
         name, main_input = next(iter(self.inputs.items()))
         served = visit.served_ids(main_input.kind)[: main_input.most]
-        return {name: ",".join(served)} if served else {}
+        chosen = served or [each for each in self.prefers if CATALOGUE[each].is_fetched][:1]
+        return {name: ",".join(chosen)} if chosen else {}
 
     def with_defaults(self, visit: Visit) -> Visit:
         """Fill in what the URL leaves out."""

@@ -3,5 +3,6 @@
 from dashboard.pages.events.page import EVENTS
 from dashboard.pages.home import HOME
 from dashboard.pages.streets.page import STREETS
+from dashboard.pages.transit.page import TRANSIT
 
-PAGES = {page.path: page for page in (HOME, STREETS, EVENTS)}
+PAGES = {page.path: page for page in (HOME, STREETS, EVENTS, TRANSIT)}

@@ -1,7 +1,9 @@
 """Answering a page's request for a view: at once if that is quick, and otherwise as a job."""
 
+import hashlib
 import logging
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -12,6 +14,7 @@ from core.errors import AmbiguousInput, CityPatternsError
 from core.steps import Progress
 from dashboard.config import Config
 from dashboard.pages.library import LIBRARY_VIEWS
+from dashboard.pages.page import View
 from dashboard.pages.registry import PAGES
 from dashboard.server.jobs import JobDied, Running
 from dashboard.server.services import services_for
@@ -33,6 +36,11 @@ class Request:
     have: tuple[str, ...] = ()
 
     @property
+    def stamp(self) -> bytes:
+        """Tells the answer to this very query."""
+        return hashlib.sha256(repr(sorted(self.query.items())).encode()).digest()
+
+    @property
     def job_place(self) -> str:
         """Where this request's job runs. No browser can name another's."""
         return f"{self.viewer}/{self.place}"
@@ -44,18 +52,42 @@ class _NotQuick(BaseException):
 
 def answer(config: Config, request: Request) -> bytes:
     """Return the view, or its job's progress. The browser asks again until it has the view."""
-    jobs = services_for(config).jobs
-    task = repr((request.page, request.view, sorted(request.query.items())))
+    jobs, page = services_for(config).jobs, PAGES[request.page]
+    heavy = sorted(item for item in request.query.items() if item[0] not in page.glances)
+    task = repr((request.page, request.view, heavy))
     try:
         state = jobs.follow(request.job_place, task)
     except JobDied:
         return _error("The work stopped, perhaps for lack of memory. Try again, or use less data.")
-    if state is None:
-        try:
-            return _work(config, request, _only_if_quick())
-        except _NotQuick as stage:
-            state = jobs.start(request.job_place, task, partial(_work, config, request), str(stage))
-    return _json(status="running", **vars(state)) if isinstance(state, Running) else state
+    if isinstance(state, Running):
+        return _json(status="running", **vars(state))
+    # A job that began under another glance has still filled the cache for this one.
+    if state is not None and state.startswith(request.stamp):
+        return state.removeprefix(request.stamp)
+    try:
+        return _work(config, request, _only_if_quick())
+    except _NotQuick as stage:
+        running = jobs.start(request.job_place, task, partial(_job, config, request), str(stage))
+        return _json(
+            status="running", **vars(running), partial=_partial(config, request, page.preview)
+        )
+
+
+def _job(config: Config, request: Request, progress: Progress) -> bytes:
+    return request.stamp + _work(config, request, progress)
+
+
+def _partial(config: Config, request: Request, view: View | None) -> dict[str, Any] | None:
+    """Return what can be shown at once in place of the result, if anything can."""
+    if view and request.view == "result":
+        with suppress(_NotQuick, CityPatternsError):
+            return view(_visit(config, request, _only_if_quick())).for_browser(request.have)
+    return None
+
+
+def _visit(config: Config, request: Request, progress: Progress) -> Visit:
+    visit = Visit(services_for(config), request.viewer, request.query, progress)
+    return PAGES[request.page].with_defaults(visit)
 
 
 def _only_if_quick() -> Progress:
@@ -76,8 +108,7 @@ def _only_if_quick() -> Progress:
 
 
 def _work(config: Config, request: Request, progress: Progress) -> bytes:
-    page = PAGES[request.page]
-    visit = page.with_defaults(Visit(services_for(config), request.viewer, request.query, progress))
+    page, visit = PAGES[request.page], _visit(config, request, progress)
     try:
         if request.view in LIBRARY_VIEWS:
             update = LIBRARY_VIEWS[request.view](page, visit)
@@ -87,7 +118,7 @@ def _work(config: Config, request: Request, progress: Progress) -> bytes:
     except AmbiguousInput as error:
         return _error(str(error), option=error.option, choices=error.choices)
     except CityPatternsError as error:
-        return _error(str(error))
+        return _error(str(error), partial=_partial(config, request, page.about))
     except Exception:
         log.exception("The view %r of the page %r failed", request.view, request.page)
         return _error("Something went wrong on the server. Its log has the details.")

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from core.io.source import Source, find_source
+from core.io.source import Source, catalogue_source, find_source
 from core.samples import SAMPLES, Sample
+from core.samples.catalogue import CATALOGUE
 from core.steps import Progress, quiet
 from dashboard.figures.layers import Bounds
 from dashboard.server.services import Services
@@ -47,6 +48,8 @@ class Visit:
         """Look up an id. It is never taken for a path."""
         if dataset_id in SAMPLES:
             return _sample_source(SAMPLES[dataset_id])
+        if dataset_id in CATALOGUE:
+            return catalogue_source(dataset_id)
         for _, source in self.services.config.files:
             if _id_of(source) == dataset_id:
                 return source

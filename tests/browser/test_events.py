@@ -23,7 +23,7 @@ def test_the_page_leads_with_near_repeats_and_follows_the_radius(tab, site):
     open_tab(tab, "Motifs")
     series = chart(tab, "series").locator(".scatterlayer").first.inner_html()
     drag(tab, "radius", 0.33)
-    expect(tab.locator("#motif-finding")).to_contain_text(re.compile(r"At 1,0\d0 m none of the 36"))
+    expect(tab.locator("#motif-finding")).to_contain_text(re.compile(r"At 1,0\d0 m no motif"))
     assert chart(tab, "series").locator(".scatterlayer").first.inner_html() != series
     for name in ("Shapes", "Compare", "Research"):
         open_tab(tab, name)
@@ -69,7 +69,7 @@ def test_an_upload_is_asked_about_and_its_columns_can_be_changed(tab, site, tmp_
     expect(title(tab)).to_contain_text("mine, 2020-", timeout=60_000)
     tab.get_by_text("Columns", exact=True).click()
     tab.locator("[data-key=time_column]").select_option("lat")
-    tab.get_by_label("is not dates").select_option("gemeldet")
+    tab.get_by_label("are not dates").select_option("gemeldet")
     tab.get_by_role("button", name="Continue").click()
     expect(title(tab)).to_contain_text("mine, 2021-", timeout=60_000)
 

@@ -134,6 +134,8 @@ def test_charts_and_tables_act_on_the_map_and_the_sliders(tab, site):
     open_tab(tab, "Patches")
     tab.locator(".ag-row").first.click()
     expect(tab).to_have_url(re.compile("select=patch:0:.*view0="))
+    tab.keyboard.press("Escape")
+    expect(tab.locator(".ag-row-selected")).to_have_count(0)
     click_chart(tab, "adjacency", 1, 0)
     expect(tab).to_have_url(re.compile("select=border:"))
     open_tab(tab, "Research")
@@ -200,7 +202,7 @@ def test_the_theme_switches_and_is_remembered(tab, site):
     )
 
 
-@pytest.mark.parametrize("path", ["", "streets", "events", "nowhere"])
+@pytest.mark.parametrize("path", ["", "streets", "events", "transit", "nowhere"])
 @pytest.mark.parametrize("width", [375, 900, 1366])
 def test_pages_fit_the_screen(new_tab, site, path, width):
     tab = new_tab(viewport={"width": width, "height": 768})

@@ -1,5 +1,6 @@
 import io
 import json
+import time
 
 import geopandas as gpd
 import pandas as pd
@@ -50,12 +51,29 @@ def test_a_category_is_text_and_can_be_chosen_whatever_it_holds(owner):
     )
 
 
+def test_the_columns_are_offered_even_when_the_result_fails(owner):
+    answer = owner.view("result", "events", events=upload(owner, "dates only"), slot="day")
+    assert "Use the slot 'week'" in answer["message"]
+    assert "<select" in answer["partial"]["html"]["columns"]
+
+
+def test_a_job_runs_on_while_the_slots_are_stepped_through(owner):
+    query = {"events": "toronto_burglaries", "radius": "2450", "permutations": "50000"}
+    for turn in range(600):
+        at = f"2018-{turn % 12 + 1:02}"
+        if (answer := owner.ask("motifs", "events", at=at, **query))["status"] == "done":
+            break
+        time.sleep(0.1)
+    assert answer["props"][0][1]["figure"]["layout"]["shapes"][0]["x0"] == 12 + turn % 12
+
+
 def test_when_the_data_show_nothing_the_page_says_so(owner):
     query = {"events": upload(owner, "plain")}
     assert owner.view("result", "events", **query)["html"]["findings"].startswith("No near repeats")
     assert "none is suggested" in owner.view("repeats", "events", **query)["html"]["suggestion"]
     assert (
-        "none of the 10 months" in owner.view("motifs", "events", **query)["html"]["motif-finding"]
+        "beyond chance in the 10 months"
+        in owner.view("motifs", "events", **query)["html"]["motif-finding"]
     )
 
 
@@ -63,7 +81,8 @@ def test_a_link_of_the_first_release_means_the_same_for_good():
     assert PAGES["events"].default_state.items() >= {
         ("events", "toronto_burglaries"), ("repeats", "place"), ("slot", "month"), ("seed", "1"),
         ("pair_permutations", "999"), ("knox_distance", "200"), ("knox_days", "7"),
-        ("knox_shuffle", "all"), ("time_radius", "0"), ("radius", "500"), ("permutations", "10000"),
+        ("knox_shuffle", "blocks"), ("time_radius", "0"), ("radius", "500"),
+        ("permutations", "10000"),
     }  # fmt: skip
 
 

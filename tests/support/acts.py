@@ -73,3 +73,17 @@ def click_chart(tab, name, x, y):
     plot.locator(".hovertext").first.wait_for()
     tab.mouse.click(*place)
     settle(tab)
+
+
+def click_map(tab, lon, lat):
+    place = tab.evaluate(
+        """async ([lon, lat]) => {
+          const path = document.documentElement.dataset.prefix + "assets/js/map/maps.js";
+          const { map, frame } = (await import(path)).sceneMaps[0];
+          const box = frame.getBoundingClientRect(), at = map.latLngToContainerPoint([lat, lon]);
+          return [box.x + at.x, box.y + at.y];
+        }""",
+        [lon, lat],
+    )
+    tab.mouse.click(*place)
+    settle(tab)

@@ -12,9 +12,9 @@ function decode(text, Type) {
   return new Type(bytes.buffer);
 }
 
-/** Decode the scenes' layers in place, and let go of geometry that none of them uses. */
-export function decodeLayers(scenes) {
-  const used = new Map();
+/** Decode layers in place. Unused geometry goes, unless a job still counts on our having it. */
+export function decodeLayers(scenes, keepAll) {
+  const used = new Map(keepAll ? kept : []);
   for (const layer of scenes.flatMap((scene) => scene.layers)) {
     layer.geometry = used.get(layer.key) ??
       kept.get(layer.key) ?? {

@@ -46,8 +46,8 @@ async function connect() {
   }
 }
 
-export async function showScenes(scenes, selection) {
-  decodeLayers(scenes);
+export async function showScenes(scenes, selection, isPreview) {
+  decodeLayers(scenes, isPreview);
   if (!sceneMaps.length) await connect();
   const before = sceneMaps.map((each) => each.scene?.place);
   const isRearranged = before.filter(Boolean).length !== scenes.length;

@@ -13,7 +13,7 @@ from core.events.settings import EventSettings
 from core.io.event_columns import REQUIRED
 from core.io.export import to_csv
 from core.io.options import EVENT_COLUMNS, EVENT_OPTIONS
-from dashboard.components.controls import data_input, options_of, setting
+from dashboard.components.controls import data_input, offer, setting
 from dashboard.components.shell import analysis_layout
 from dashboard.figures.event_maps import SlotView, event_atlas, event_card
 from dashboard.figures.markup import render
@@ -45,23 +45,29 @@ def _layout(page: Page, visit: Visit) -> Any:
     )
 
 
-def _result(visit: Visit) -> Update:
+def _about(visit: Visit) -> Update:
     result = study(visit)
-    view, rows = SlotView(result, shown_slot(visit, result), visit.query["select"]), result.rows
+    rows = result.rows
     roles = [
         (key, role, rows.roles[key], key not in REQUIRED) for key, role in EVENT_COLUMNS.items()
     ]
+    common = rows.category.value_counts().nlargest(MOST_CATEGORIES).index
+    return Update(
+        html={"columns": render("columns.html", roles=roles, columns=rows.columns)},
+        props=[offer("category", result.settings, common)],
+    )
+
+
+def _result(visit: Visit) -> Update:
+    result = study(visit)
+    view = SlotView(result, shown_slot(visit, result), visit.query["select"])
     markup = {
         "findings": result.findings,
         "player": render("player.html", labels=result.slotted.labels, default=fullest_slot(result)),
-        "columns": render("columns.html", roles=roles, columns=rows.columns),
         "notes": render("notes.html", notes=[*result.notes, CAUTION]),
         "detail": event_card(view),
     }
-    common = rows.category.value_counts().nlargest(MOST_CATEGORIES).index
-    names = list(dict.fromkeys([*common, *result.settings.category]))
-    options = options_of(EventSettings.parameters()["category"], names)
-    return Update(event_atlas(view), markup, [({"control": "category"}, {"data": options})])
+    return Update(event_atlas(view), markup)
 
 
 def _table(title: str, make: Callable[[EventNetworks], pd.DataFrame]) -> Download:
@@ -74,6 +80,8 @@ EVENTS = Page(
     title="Event networks",
     layout=_layout,
     result=_result,
+    about=_about,
+    glances=("select", "at"),
     tabs=(*TABS, RESEARCH),
     settings=EventSettings,
     inputs={"events": DataInput("events", events_of)},

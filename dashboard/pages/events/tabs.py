@@ -14,14 +14,10 @@ from dashboard.components.charts import chart, section, show_chart
 from dashboard.components.controls import setting
 from dashboard.figures import event_charts
 from dashboard.figures.event_patterns import motif_key, shape_gallery
-from dashboard.figures.markup import figure_text, plain_table, render
+from dashboard.figures.markup import figure_text, finding, plain_table
 from dashboard.pages.events.study import shown_slot, study
 from dashboard.pages.page import Page, Tab, Update
 from dashboard.server.visit import Visit
-
-
-def _finding(text: str, action: str = "", button: str = "") -> str:
-    return render("finding.html", text=text, action=action, button=button)
 
 
 def _repeats_layout(page: Page, visit: Visit) -> list[Any]:
@@ -47,13 +43,13 @@ def _repeats_layout(page: Page, visit: Visit) -> list[Any]:
 
 def _repeats(visit: Visit) -> Update:
     result = study(visit)
-    suggestion = _finding(
+    suggestion = finding(
         "No distance shows a significant excess of 5% or more, so none is suggested for D."
     )
     if radius := result.curve.suggested_radius:
         text = f"A significant excess of 5% or more reaches {radius:,g} m."
         action = "" if radius == result.settings.radius else f"radius={radius:g}"
-        suggestion = _finding(text, action, f"Set D to {radius:,g} m")
+        suggestion = finding(text, action, f"Set D to {radius:,g} m")
     props = [
         show_chart("curve", event_charts.distance_curve(result)),
         show_chart("knox", event_charts.knox_table(result)),
@@ -93,7 +89,7 @@ def _motifs(visit: Visit) -> Update:
         show_chart("series", event_charts.series(result, result.slot_number(slot))),
         show_chart("distribution", event_charts.shuffled_distribution(result, slot)),
     ]
-    markup = {"motif-finding": _finding(result.motif_findings), "motif-key": motif_key()}
+    markup = {"motif-finding": finding(result.motif_findings), "motif-key": motif_key()}
     return Update(html=markup, props=props)
 
 
@@ -122,7 +118,7 @@ def _shapes(visit: Visit) -> Update:
     if test.sampled_slots:
         text += f" Slots with too many sets of four ({test.sampled_slots:,} of them) each gave a "
         text += f"random sample of up to {SETS_PER_SLOT:,}."
-    return Update(html={"shape-finding": _finding(text), "shapes": shape_gallery(test)})
+    return Update(html={"shape-finding": finding(text), "shapes": shape_gallery(test)})
 
 
 def _compare_layout(page: Page, visit: Visit) -> list[Any]:
@@ -145,7 +141,7 @@ def _compare_layout(page: Page, visit: Visit) -> list[Any]:
 
 def _categories(result: EventNetworks) -> str:
     if not result.rows.roles["category_column"]:
-        return _finding("These events have no category. Choose its column under Columns.")
+        return finding("These events have no category. Choose its column under Columns.")
     table, spell = result.categories, EventSettings.parameters()["category"].spell
     leading = table[[f"z_{name}" for name in MOTIFS]].fillna(0).to_numpy().argmax(axis=1)
     rows = [

@@ -72,6 +72,7 @@ STREETS = Page(
     title="Street motifs",
     layout=_layout,
     result=_result,
+    glances=("select", "city", "pair"),
     tabs=TABS,
     settings=StreetSettings,
     inputs={

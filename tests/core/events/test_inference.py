@@ -142,7 +142,7 @@ def test_results_ignore_row_order_other_slots_other_radii_and_threads(monkeypatc
         {"seed": 2},
         {"pair_permutations": 49},
         {"knox_days": 2},
-        {"knox_shuffle": "blocks"},
+        {"knox_shuffle": "all"},
         {"time_radius": 4},
         {"radius": 300},
         {"permutations": 49},
@@ -170,7 +170,9 @@ def test_toronto_has_its_published_values(toronto):
     assert toronto.curve.suggested_radius == 250
     assert toronto.change_points().loc[2500, "slots"] == 33
     assert set(toronto.series.slots["dominant"]) == {"no pattern"}
-    near = toronto.with_settings(repeats="none").knox.cells.query("to_m <= 200 and to_days == 7")
+    near = toronto.with_settings(repeats="none", knox_shuffle="all").knox.cells.query(
+        "to_m <= 200 and to_days == 7"
+    )
     # The published count leaves out pairs at the very same time, which a Knox table includes.
     rows = toronto.rows
     close = KDTree(in_space(rows.lonlat)).query_pairs(200, output_type="ndarray")
@@ -187,7 +189,17 @@ def test_drift_alone_suggests_no_distance(toronto, seed):
     )
     result = event_networks(frame)
     assert result.curve.suggested_radius is None
-    assert result.findings.startswith("No near repeats")
+    assert "near repeats" in result.findings
+    assert (result.knox.cells["q"] <= 0.05).sum() <= 1
+    assert (result.with_settings(knox_shuffle="all").knox.cells["q"] <= 0.05).sum() > 12
+
+
+def test_two_months_can_be_tested_wherever_they_fall_and_one_cannot(toronto):
+    for start, end in (("2019-03", "2019-04"), ("2018-12", "2019-01"), ("2019-04", "2019-05")):
+        assert "cannot" not in toronto.with_settings(start=start, end=end).findings
+    assert (
+        "Try the slot 'week'" in toronto.with_settings(start="2019-03", end="2019-04-01").findings
+    )
 
 
 @pytest.mark.parametrize("reach", [250, 750])
@@ -211,7 +223,9 @@ def test_the_curve_counts_links_by_band():
 
 
 def test_knox_agrees_with_pointpats():
-    result = event_networks(scattered(0, 500, days=300, side=3000, whole_days=True))
+    result = event_networks(
+        scattered(0, 500, days=300, side=3000, whole_days=True), knox_shuffle="all"
+    )
     events = result.slotted.events
     for metres, days in ((200, 7), (600, 21)):
         theirs = Knox(in_space(events.lonlat), events.seconds[:, None] / 86_400, metres, days, 0)

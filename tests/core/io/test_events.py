@@ -44,6 +44,23 @@ SAVED = {
     "Unix seconds": csv(FRAME.assign(time=TIME.as_unit("s").astype(int))),
     "Unix milliseconds": csv(FRAME.assign(time=TIME.as_unit("ms").astype(int))),
     "two columns": csv(FRAME.assign(date=TIME.strftime("%Y%m%d"), time=TIME.strftime("%H%M"))),
+    "weekday first": csv(date_format="%a %d/%m/%Y %H:%M"),
+    "packed": csv(date_format="%Y%m%d%H%M"),
+    **{
+        f"clock as {form}": csv(
+            FRAME.assign(**{"Start Date": TIME.date, "time": TIME.strftime(form)})
+        )
+        for form in ("%H.%M", "%Hh%M", "%H%M%S")
+    },
+    "a dummy time on the date": csv(
+        FRAME.assign(date=TIME.strftime("%Y-%m-%d 05:00"), time=TIME.strftime("%H:%M"))
+    ),
+    "decoy dates": csv(
+        FRAME.rename(columns={"time": "OCCURRED_ON_DATE"}).assign(
+            YEAR=2021, MONTH=TIME.month, HOUR=TIME.hour, Report_Date="2022-01-01"
+        )
+    ),
+    "ids rounded by a spreadsheet": csv(FRAME.assign(incident_number="2.10304E+11")),
     "five columns": csv(
         FRAME.drop(columns="time").assign(
             **{part: getattr(TIME, part) for part in ("year", "month", "day", "hour", "minute")}
@@ -77,6 +94,20 @@ def test_an_ambiguous_date_order_is_asked_about(tmp_path):
         read(tmp_path, text + "13/01/2024,50,6\n01/13/2024,50,6\n")
 
 
+def test_dates_that_would_be_misread_or_half_read_are_asked_about(tmp_path):
+    def rows(form):
+        return "date,lat,lon\n" + "".join(f"{form.format(day)},50,6\n" for day in range(1, 29))
+
+    with pytest.raises(AmbiguousInput, match="year first or last"):
+        read(tmp_path, rows("23-01-{:02}"))
+    times = read(tmp_path, rows("23-01-{:02}"), date_order="year-first").times
+    assert str(times[-1].date()) == "2023-01-28"
+    with pytest.raises(AmbiguousInput, match="'01-ene-2023' are not dates"):
+        read(tmp_path, rows("{:02}-ene-2023") + rows("{:02}-feb-2023")[13:] * 3)
+    with pytest.raises(AmbiguousInput, match="Start date or End date"):
+        read(tmp_path, "Start date,End date,lat,lon\n2024-01-01,2024-01-02,50,6\n")
+
+
 def test_unusable_rows_are_left_out_and_counted(tmp_path):
     bad = "soon,50.7,6.1,x\n" + "".join(
         f"2021-05-05,{place},x\n" for place in ("0,0", ",", "50771,6081", "6.08,50.77")
@@ -94,8 +125,8 @@ def test_columns_are_asked_about_and_can_be_chosen(tmp_path):
     assert read(tmp_path, text, time_column="WANN").fingerprint == CLEAN
     assert set(read(tmp_path, csv(), category_column="-").category) == {"(none)"}
     for option in ("time_column", "lat_column"):
-        with pytest.raises(AmbiguousInput, match="category"):
-            read(tmp_path, csv(), **{option: "category"})
+        with pytest.raises(AmbiguousInput, match="Values of kind such as 'a' are not"):
+            read(tmp_path, csv(FRAME.assign(kind=list("abc"))), **{option: "kind"})
 
 
 def test_a_serial_number_that_restarts_is_not_an_event_id():

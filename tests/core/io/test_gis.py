@@ -77,6 +77,7 @@ def test_metres_without_a_coordinate_system_ask_for_one(tmp_path):
             read_streets(folder / "roads.shp", crs=crs)
         assert asked.value.option == "crs"
     assert read_streets(folder / "roads.shp", crs="32632").fingerprint == CLEAN.fingerprint
+    assert "coordinate system 32632" in read_streets(folder / "roads.shp", crs="32632").notes[0]
 
 
 def test_the_one_line_layer_is_found_and_several_are_asked_about(tmp_path):

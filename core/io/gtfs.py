@@ -1,0 +1,199 @@
+"""GTFS feeds. Every distinct sequence of stops on a line becomes a route."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats, Ints
+from core.errors import InputError
+from core.io.feeds import Feed, Timetable, line_name
+from core.io.limits import check_stop_times
+from core.io.tables import as_numbers
+from core.steps import Progress
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+TABLES = ("stops", "routes", "trips", "stop_times", "calendar", "calendar_dates", "frequencies")
+MODES = {0: "tram", 1: "subway", 2: "rail", 3: "bus", 4: "ferry", 5: "tram", 6: "cable car"}
+MODES |= {7: "funicular", 11: "trolleybus", 12: "monorail", 405: "monorail"}
+# Extended route types, by their hundreds.
+EXTENDED = {1: "rail", 2: "coach", 3: "rail", 4: "subway", 5: "subway", 6: "subway", 7: "bus"}
+EXTENDED |= {8: "trolleybus", 9: "tram", 10: "ferry", 12: "ferry", 13: "cable car", 14: "funicular"}
+Files = Mapping[str, Path]
+
+
+def read_gtfs(files: Files, progress: Progress) -> Feed:
+    """Read a feed's tables. Platforms count as their parent station."""
+    stops, stop_ids, station = _stops(files)
+    lines = _table(
+        files, "routes", "route_id", route_short_name="", route_long_name="", route_type=""
+    )
+    lines = lines.drop_duplicates("route_id").set_index("route_id")
+    types = np.nan_to_num(as_numbers(lines["route_type"]), nan=-1).astype(int).tolist()
+    modes = [MODES.get(kind) or EXTENDED.get(kind // 100, "other") for kind in types]
+    names = zip(
+        lines["route_short_name"], lines["route_long_name"], lines.index, modes, strict=True
+    )
+    labels = [line_name(short or long or key, mode) for short, long, key, mode in names]
+
+    trips = _table(files, "trips", "trip_id", "route_id", "service_id", direction_id="")
+    trips = trips[trips["route_id"].isin(lines.index)].drop_duplicates("trip_id")
+    trip_ids, line = pd.Index(trips["trip_id"]), lines.index.get_indexer(trips["route_id"])
+    trip, stop, start, skipped = _stop_times(files, trip_ids, stop_ids, station, progress)
+
+    route_of, found = np.full(len(trips), -1), dict[tuple[int, str, bytes], int]()
+    bounds, directions = (
+        np.searchsorted(trip, np.arange(len(trips) + 1)),
+        trips["direction_id"].tolist(),
+    )
+    for each in np.flatnonzero(np.diff(bounds) > 1).tolist():
+        identity = line[each], directions[each], stop[bounds[each] : bounds[each + 1]].tobytes()
+        route_of[each] = found.setdefault(identity, len(found))
+    routes = [(labels[number], modes[number], direction) for number, direction, _ in found]
+    sequences = [np.frombuffer(identity[2], np.int32) for identity in found]
+
+    notes = []
+    if skipped:
+        notes.append(
+            f"Stop times with an unknown trip, stop or position were left out: {skipped:,}."
+        )
+    if idle := np.count_nonzero(route_of < 0):
+        notes.append(f"Trips with fewer than two stops were left out: {idle:,}.")
+    service, service_ids = pd.factorize(trips["service_id"])
+    departures = pd.DataFrame({"route": route_of, "service": service, "start": start}, trip_ids)
+    departures = _with_frequencies(files, departures[route_of >= 0])
+    table = pd.DataFrame(routes, columns=["line", "mode", "direction"])
+    return Feed(stops, table, sequences, _timetable(files, departures, service_ids), tuple(notes))
+
+
+def _blocks(
+    files: Files, name: str, *required: str, **optional: str
+) -> Iterator[tuple[pd.DataFrame, float]]:
+    """Yield some columns as categories, a block of rows at a time, with the share read so far."""
+    if name not in files:
+        raise InputError(f"The feed has no {name}.txt.")
+    wanted, size = {*required, *optional}, files[name].stat().st_size
+    with files[name].open("rb") as stream, suppress(pd.errors.EmptyDataError):
+        for block in pd.read_csv(
+            stream,
+            usecols=lambda column: column.strip().lower() in wanted,
+            dtype="category",
+            na_filter=False,
+            skipinitialspace=True,
+            index_col=False,
+            encoding_errors="replace",
+            low_memory=False,
+            chunksize=500_000,
+        ):
+            block = block.rename(columns=lambda column: column.strip().lower())
+            if missing := [column for column in required if column not in block]:
+                raise InputError(f"{name}.txt has no column {missing[0]}.")
+            absent = {column: value for column, value in optional.items() if column not in block}
+            yield block.assign(**absent).astype("category"), stream.tell() / size
+
+
+def _table(files: Files, name: str, *required: str, **optional: str) -> pd.DataFrame:
+    """Read a table as text. One that GTFS lets a feed omit comes back empty."""
+    is_omitted = name not in files and name not in TABLES[:4]
+    blocks = (
+        [] if is_omitted else [block for block, _ in _blocks(files, name, *required, **optional)]
+    )
+    table = pd.concat(blocks) if blocks else pd.DataFrame(columns=[*required, *optional])
+    return pd.DataFrame({column: _texts(table[column]) for column in table})
+
+
+def _texts(values: pd.Series | pd.Index) -> pd.Series:
+    return pd.Series(values.astype("str")).str.strip().reset_index(drop=True)
+
+
+def _stops(files: Files) -> tuple[pd.DataFrame, pd.Index, Ints]:
+    """Return the stops, their ids, and the row that stands for each (-1 if it has no position)."""
+    table = _table(
+        files, "stops", "stop_id", "stop_lon", "stop_lat", stop_name="", parent_station=""
+    )
+    table = table.drop_duplicates("stop_id", ignore_index=True)
+    lon, lat, ids = (
+        as_numbers(table["stop_lon"]),
+        as_numbers(table["stop_lat"]),
+        pd.Index(table["stop_id"]),
+    )
+    is_placed = np.append(
+        (np.abs(lon) <= 180) & (np.abs(lat) <= 90) & ((lon != 0) | (lat != 0)), False
+    )
+    parent = ids.get_indexer(table["parent_station"].replace("", None))
+    station = np.where(is_placed[parent], parent, np.where(is_placed[:-1], np.arange(len(ids)), -1))
+    stops = pd.DataFrame({"name": table["stop_name"], "lon": lon, "lat": lat, "diameter_m": 0.0})
+    return stops, ids, station
+
+
+def _stop_times(
+    files: Files, trip_ids: pd.Index, stop_ids: pd.Index, station: Ints, progress: Progress
+) -> tuple[Ints, Ints, Floats, int]:
+    """Return each stop time's trip and stop, in order; each trip's start; and the rows unused."""
+    parts, start, rows = [np.empty((3, 0), np.int32)], np.full(len(trip_ids), np.nan), 0
+    columns = "trip_id", "stop_id", "stop_sequence"
+    for block, done in _blocks(files, "stop_times", *columns, departure_time="", arrival_time=""):
+        progress("Reading stop times", done)
+        check_stop_times(rows := rows + len(block))
+        distinct = {name: _texts(block[name].cat.categories) for name in block}
+        codes = {name: block[name].cat.codes.to_numpy() for name in block}
+        trip = trip_ids.get_indexer(distinct["trip_id"])[codes["trip_id"]]
+        stop = np.append(station, -1)[stop_ids.get_indexer(distinct["stop_id"])][codes["stop_id"]]
+        order = as_numbers(distinct["stop_sequence"])[codes["stop_sequence"]]
+        usable = (trip >= 0) & (stop >= 0) & (np.abs(order) < 2**31)
+        leaves, arrives = (
+            _seconds(distinct[n])[codes[n]] for n in ("departure_time", "arrival_time")
+        )
+        np.fmin.at(start, trip[usable], np.where(np.isnan(leaves), arrives, leaves)[usable])
+        parts.append(np.array([each[usable] for each in (trip, stop, order)], np.int32))
+    trip, stop, sequence = np.hstack(parts)
+    del parts
+    in_order = np.lexsort((stop, sequence, trip))
+    return trip[in_order], stop[in_order], start, rows - len(trip)
+
+
+def _seconds(texts: pd.Series) -> Floats:
+    """Read H:MM:SS, in which the hours may pass 24."""
+    parts = texts.str.extract(r"^(\d{1,3}):(\d\d)(?::(\d\d))?$").astype(float).fillna({2: 0})
+    return parts.to_numpy() @ [3600, 60, 1]
+
+
+def _with_frequencies(files: Files, trips: pd.DataFrame) -> pd.DataFrame:
+    """Replace each trip that runs at a headway by its departures."""
+    spells = _table(files, "frequencies", "trip_id", "start_time", "end_time", "headway_secs")
+    first, headway = _seconds(spells["start_time"]), as_numbers(spells["headway_secs"])
+    runs = (_seconds(spells["end_time"]) - first) / np.where(headway > 0, headway, np.nan)
+    runs = np.ceil(np.nan_to_num(runs).clip(0) * spells["trip_id"].isin(trips.index)).astype(int)
+    check_stop_times(runs.sum())
+    spell = np.arange(len(spells)).repeat(runs)
+    turn = np.arange(len(spell)) - np.searchsorted(spell, spell)
+    repeated = trips.loc[spells["trip_id"].iloc[spell]].assign(
+        start=first[spell] + turn * headway[spell]
+    )
+    return pd.concat([trips.drop(repeated.index.unique()), repeated], ignore_index=True)
+
+
+def _timetable(files: Files, trips: pd.DataFrame, service_ids: pd.Index) -> Timetable:
+    calendar = _table(files, "calendar", "service_id", "start_date", "end_date", *WEEKDAYS)
+    dates = _table(files, "calendar_dates", "service_id", "date", "exception_type")
+    weekly = pd.DataFrame({number: calendar[day] == "1" for number, day in enumerate(WEEKDAYS)})
+    weekly = weekly.assign(first=_days(calendar["start_date"]), last=_days(calendar["end_date"]))
+    exceptions = pd.DataFrame(
+        {"day": _days(dates["date"]), "added": dates["exception_type"] == "1"}
+    )
+    weekly, exceptions = (
+        table.assign(service=service_ids.get_indexer(source["service_id"])).query("service >= 0")
+        for table, source in ((weekly, calendar), (exceptions, dates))
+    )
+    if weekly.empty and not exceptions["added"].any():
+        raise InputError("Neither calendar.txt nor calendar_dates.txt says when any trip runs.")
+    return Timetable(trips, weekly, exceptions)
+
+
+def _days(texts: pd.Series) -> Ints:
+    dates = pd.to_datetime(texts.str.replace("-", ""), format="%Y%m%d", errors="coerce")
+    if dates.isna().any():
+        raise InputError(f"The calendar's date {texts[dates.isna()].iloc[0]!r} is not YYYYMMDD.")
+    return dates.to_numpy("datetime64[D]").astype(int)

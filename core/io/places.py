@@ -1,0 +1,151 @@
+"""Places, each in a category: from OpenStreetMap, or from a table."""
+
+import hashlib
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import osmium
+import pandas as pd
+
+from core.arrays import Floats
+from core.errors import InputError
+from core.io.event_columns import choose_columns
+from core.io.formats import FORMATS, opened
+from core.io.gis import as_text
+from core.io.options import given_options
+from core.io.osm import osm_file
+from core.io.osm_objects import centre, locate, located
+from core.io.points import read_positions, split_geometry
+from core.io.source import Source, find_source
+from core.io.tables import read_table
+
+PlaceData: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Source
+CATEGORIES = Path(__file__).with_name("place_categories.toml")
+MAX_CATEGORIES = 60
+Rules = dict[str, dict[str, list[str]]]  # categories by a tag's key and value
+Row = tuple[float, float, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """A row per place and category, sorted by position."""
+
+    lonlat: Floats
+    category: pd.Categorical
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content."""
+        content = self.lonlat.tobytes() + pd.util.hash_array(self.category).tobytes()
+        return hashlib.sha256(content).hexdigest()
+
+
+def read_places(
+    data: PlaceData, categories: str | os.PathLike[str] | None = None, **options: str | None
+) -> Places:
+    """Read places from an OpenStreetMap file, a table or GIS file, or a DataFrame.
+
+    A table has a category column, or columns named for OpenStreetMap keys such as ``shop``. Tags
+    become categories by the rules in the TOML file ``categories``.
+
+    Examples
+    --------
+    >>> "restaurants" in read_places("monaco").category
+    True
+    """
+    rules = _rules(Path(categories or CATEGORIES))
+    if isinstance(data, pd.DataFrame):
+        return _from_table(data, rules, given_options(options))
+    source = data if isinstance(data, Source) else find_source(data, **options)
+    with source.blamed(), opened(source.path, source.options.get("layer")) as path:
+        if FORMATS[path.suffix.lower()] == "osm":
+            return _places(_from_osm(path, rules))
+        return _from_table(read_table(path, source.options), rules, source.options)
+
+
+def _rules(path: Path) -> Rules:
+    rules: Rules = {}
+    try:
+        for category, tags in tomllib.loads(path.read_text("utf-8-sig")).items():
+            for key, value in (tag.split("=", 1) for tag in tags):
+                rules.setdefault(key, {}).setdefault(value, []).append(category)
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(
+            f'{path.name} cannot be read ({error}). Each line must be like: books = ["shop=books"]'
+        ) from error
+    if not rules:
+        raise InputError(f"{path.name} names no category.")
+    return rules
+
+
+def _categories(tags: Any, rules: Rules) -> set[str]:
+    found: set[str] = set()
+    for key, by_value in rules.items():
+        if (value := tags.get(key)) and value not in ("no", "vacant"):
+            found.update(by_value.get(value) or by_value.get("*", ()))
+    return found
+
+
+def _from_osm(path: Path, rules: Rules) -> list[Row]:
+    file, rows = osm_file(path), list[Row]()
+    for item in located(file).with_filter(osmium.filter.KeyFilter(*rules)):
+        if (categories := _categories(item.tags, rules)) and (point := centre(item)):
+            rows += [(*point, category) for category in categories]
+
+    # A multipolygon stands where its first outer way does.
+    areas = []
+    for item in osmium.FileProcessor(file, osmium.osm.RELATION).with_filter(
+        osmium.filter.KeyFilter(*rules)
+    ):
+        assert isinstance(item, osmium.osm.Relation)
+        outer = [
+            ("w", each.ref) for each in item.members if each.type == "w" and each.role == "outer"
+        ]
+        areas += [(outer[0], category) for category in _categories(item.tags, rules) if outer]
+    spots = locate(file, {way for way, _ in areas}) if areas else {}
+    return rows + [(*spots[way][:2], category) for way, category in areas if way in spots]
+
+
+def _from_table(table: pd.DataFrame, rules: Rules, options: Mapping[str, str]) -> Places:
+    table, shapes = split_geometry(table)
+    table = table.rename(columns=lambda name: str(name).strip())
+    wanted = ("lon_column", "lat_column", "category_column")
+    roles = choose_columns(list(table), options, shapes is not None, wanted)
+    points = None if shapes is None else shapes.representative_point()
+    lonlat = read_positions(table, points, roles, options)
+    tags = pd.DataFrame({key: as_text(table[key]) for key in rules if key in table})
+    notes = []
+    if tags.size and "category_column" not in options and roles["category_column"] != "category":
+        categories = [_categories(row, rules) for row in tags.to_dict("records")]
+    elif column := roles["category_column"]:
+        categories = [{name} - {""} for name in as_text(table[column])]
+    else:
+        categories = [{"places"}] * len(table)
+        notes.append("No column was recognised as the category, so all places are of one kind.")
+    rows = [
+        (lon, lat, name)
+        for (lon, lat), names in zip(lonlat.tolist(), categories, strict=True)
+        for name in names
+        if not np.isnan(lon)
+    ]
+    if unused := np.count_nonzero(np.isnan(lonlat[:, 0]) | [not names for names in categories]):
+        notes.append(f"Places with no position or no category were left out: {unused:,}.")
+    return _places(rows, *notes)
+
+
+def _places(rows: list[Row], *notes: str) -> Places:
+    table = pd.DataFrame(sorted(rows), columns=["lon", "lat", "category"])
+    sizes = (
+        table["category"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
+    if len(rare := sizes.index[MAX_CATEGORIES:]):
+        table["category"] = table["category"].mask(table["category"].isin(rare), "other")
+        notes += (f"The rarest {len(rare):,} categories were joined as 'other'.",)
+    return Places(table[["lon", "lat"]].to_numpy(float), pd.Categorical(table["category"]), notes)

@@ -1,0 +1,1 @@
+"""Transit roles: the part that each stop plays in the network and in its neighbourhood."""

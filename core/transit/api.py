@@ -1,0 +1,58 @@
+"""Transit roles from Python."""
+
+import os
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import pandas as pd
+
+from core.io.feeds import Feed
+from core.io.places import PlaceData, Places, read_places
+from core.io.source import Source, find_source
+from core.io.transit import transit_source
+from core.parameters import Value
+from core.steps import Progress, quiet
+from core.transit.analysis import TransitRoles
+from core.transit.settings import TransitSettings
+
+FeedData: TypeAlias = str | os.PathLike[str] | Source | Feed
+
+
+def transit_roles(
+    feeds: FeedData | Sequence[FeedData],
+    *,
+    places: PlaceData | Places | None = None,
+    progress: Progress = quiet,
+    **settings: Value,
+) -> TransitRoles:
+    """Find the part that each stop plays in the network, and in its neighbourhood.
+
+    Nearby stops are joined into supernodes. These are clustered twice: by six measures of their
+    position in the network, and by the kinds of place around them. The model is that of Lytkin and
+    others, on role discovery in public transport networks.
+
+    Parameters
+    ----------
+    feeds
+        One or several of anything that `read_transit` takes or returns.
+    places
+        Anything that `read_places` takes or returns. By default, an OpenStreetMap file among the
+        feeds supplies them.
+    **settings
+        Any of `TransitSettings`. ``neighbourhood_roles`` follows ``roles`` unless it is given.
+
+    Examples
+    --------
+    >>> result = transit_roles("cairns", roles=4)
+    >>> result.supernodes["network_role"].nunique()
+    4
+    """
+    if "roles" in settings:
+        settings.setdefault("neighbourhood_roles", settings["roles"])
+    listed = feeds if isinstance(feeds, Sequence) and not isinstance(feeds, str) else [feeds]
+    inputs = [each if isinstance(each, Source | Feed) else transit_source(each) for each in listed]
+    if isinstance(places, pd.DataFrame):
+        places = read_places(places)
+    elif isinstance(places, str | os.PathLike):
+        places = find_source(places)
+    return TransitRoles(inputs, TransitSettings().changed(**settings), places, progress=progress)

@@ -1,0 +1,40 @@
+"""Which places count for which supernodes."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from core.arrays import cross_count
+from core.graph.geometry import EARTH_RADIUS_M, chord_m, in_space
+from core.io.places import Places
+from core.transit.supernodes import Supernodes
+
+TOO_FAR_M = 1000
+BLOCK = 10_000
+
+
+def count_places(supernodes: Supernodes, places: Places, d1: float) -> pd.DataFrame:
+    """Count places by supernode (rows) and category (columns).
+
+    A place whose nearest supernode is d away counts for all within ``d + d1``, unless d is a
+    kilometre or more. Distance is to the centre, less half the diameter, and never below 0.
+    """
+    half, categories = supernodes.diameter_m / 2, places.category.categories
+    tree, points = KDTree(in_space(supernodes.lonlat)), in_space(places.lonlat)
+    counts = np.zeros((len(supernodes), len(categories)), int)
+    # Blocks of places that are equally far from a stop need search no further than that.
+    away = tree.query(points)[0]
+    order = np.argsort(away, kind="stable")[: np.count_nonzero(away < TOO_FAR_M + half.max())]
+    for start in range(0, len(order), BLOCK):
+        block = order[start : start + BLOCK]
+        reach = chord_m(away[block].max() + d1 + half.max() + 1)
+        near = KDTree(points[block]).sparse_distance_matrix(tree, reach, output_type="ndarray")
+        place, node = near["i"], near["j"]
+        ground = 2 * EARTH_RADIUS_M * np.arcsin(near["v"] / (2 * EARTH_RADIUS_M))
+        gap, least = np.maximum(ground - half[node], 0), np.full(len(block), np.inf)
+        np.minimum.at(least, place, gap)
+        inside = (gap <= least[place] + d1) & (least[place] < TOO_FAR_M)
+        counts += cross_count(
+            node[inside], places.category.codes[block[place[inside]]], counts.shape
+        )
+    return pd.DataFrame(counts, columns=list(categories))

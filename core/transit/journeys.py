@@ -1,0 +1,56 @@
+"""Three ways between two supernodes."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from core.arrays import Ints
+from core.transit.links import Links, Rides
+from core.transit.service import Service
+
+NUDGE = 1e-5  # of two journeys equal in one respect, take the better in the other
+
+
+@dataclass(frozen=True)
+class Journey:
+    """``legs`` holds each ride's line and the supernodes that it passes."""
+
+    kind: str
+    legs: list[tuple[str, Ints]]
+    km: float
+
+    @property
+    def changes(self) -> int:
+        """How often the traveller changes."""
+        return len(self.legs) - 1
+
+
+def find_journeys(
+    service: Service, rides: Rides, links: Links, alpha: float, origin: int, destination: int
+) -> list[Journey]:
+    """Find the fewest-change, the shortest and the alpha-weighted way over P-space ``links``.
+
+    Like the method, this takes no account of a route's direction or of its times.
+    """
+    kinds = {"Fewest changes": 0.0, "Shortest": 1.0, f"At alpha {alpha:g}": alpha}
+    journeys = []
+    for kind, weighting in kinds.items():
+        matrix = links.matrix(float(np.clip(weighting, NUDGE, 1 - NUDGE)))
+        toward = csgraph.dijkstra(matrix, indices=destination, return_predecessors=True)[1]
+        if toward[origin] < 0:
+            return []
+        path = [origin]
+        while path[-1] != destination:
+            path.append(toward[path[-1]])
+        legs, km = [], 0.0
+        for here, there in pairwise(path):
+            own = slice(links.starts[here], links.starts[here + 1])
+            link = own.start + np.argmax(links.neighbours[own] == there)
+            on, off = links.calls[link]
+            calls = np.linspace(on, off, abs(off - on) + 1).round().astype(int)
+            legs.append((service.routes["line"][rides.route[on]], rides.node[calls]))
+            km += links.km[link]
+        journeys.append(Journey(kind, legs, km))
+    return journeys

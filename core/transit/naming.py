@@ -1,0 +1,88 @@
+"""Plain names for roles, made from their profiles."""
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats
+from core.graph.geometry import distance_m
+from core.labels import numbered
+
+# These have the first colours, so that they look the same in every city.
+CUSTOMARY = (
+    "well-served centre",
+    "badly served centre",
+    "hub",
+    "suburb",
+    "outskirts",
+    "well-served suburb",
+)
+CONTRASTS = {
+    "degree": ("fewer direct links", "more direct links"),
+    "betweenness": ("less through traffic", "more through traffic"),
+    "inner": ("further out", "further in"),
+    "clustering": ("where lines part", "on one corridor"),
+}
+
+
+def _kind(rank: pd.Series) -> str:
+    """Hops and degree say how well a stop is served. Only the map can say what is central."""
+    served = (rank["closeness_hops"] + rank["degree"]) / 2
+    if served >= 0.85:
+        return "hub"
+    if rank["inner"] >= 0.55:
+        return "well-served centre" if served >= 0.5 else "badly served centre"
+    if served >= 0.5:
+        return "well-served suburb"
+    return "suburb" if rank["inner"] >= 0.3 else "outskirts"
+
+
+def innerness(lonlat: Floats, degree: Floats) -> Floats:
+    """Return minus the distance from the network's middle, where its best-linked stops are."""
+    middle = np.median(lonlat[degree >= np.quantile(degree, 0.95)], axis=0)
+    return -distance_m(lonlat, middle)
+
+
+def network_names(ranks: pd.DataFrame) -> list[str]:
+    """Name roles from their members' mean percentile in each feature, and in `innerness`.
+
+    Roles of one kind are told apart by the feature in which they differ most.
+    """
+    if len(ranks) == 1:
+        return ["connected"]
+    names = pd.Series([_kind(rank) for _, rank in ranks.iterrows()], ranks.index, "str")
+    for _ in range(2):
+        for name, rivals in ranks[list(CONTRASTS)].groupby(names.copy()):
+            spread = (rivals.max() - rivals.min())[
+                [f for f, w in CONTRASTS.items() if not any(x in name for x in w)]
+            ]
+            if len(rivals) > 1:
+                feature = spread.idxmax()
+                for role, word in zip(
+                    rivals[feature].agg(["idxmin", "idxmax"]), CONTRASTS[feature], strict=True
+                ):
+                    names[role] = f"{name}, {word}"
+    return numbered(names.tolist())
+
+
+def neighbourhood_names(shares: pd.DataFrame) -> list[str]:
+    """Name roles by their largest categories, adding more until the names differ."""
+    ranked = [row.sort_values(ascending=False, kind="stable") for _, row in shares.iterrows()]
+    depth = np.ones(len(ranked), int)
+    for _ in range(3):
+        names = pd.Series(
+            [_mix(row, extra) for row, extra in zip(ranked, depth, strict=True)], dtype="str"
+        )
+        depth += names.duplicated(keep=False).to_numpy()
+    return numbered(names.tolist())
+
+
+def _mix(shares: pd.Series, extra: int) -> str:
+    first, others = (
+        shares.index[0],
+        list(shares.iloc[1 : 1 + extra][lambda each: each >= 0.02].index),
+    )
+    if not others or (shares.iloc[0] >= 0.85 and extra == 1):
+        return f"nearly all {first}"
+    if shares.iloc[0] >= 0.6:
+        return f"mostly {first}, some {' and '.join(others)}"
+    return f"{', '.join([first, *others[:-1]])} and {others[-1]}"

@@ -1,0 +1,113 @@
+"""The settings of the transit role analysis."""
+
+from dataclasses import dataclass
+
+from core.parameters import Parameter, Settings, declare
+
+MAX_D0 = 500
+NETWORK_SETTINGS = ("space", "alpha", "roles", "off")
+
+
+@dataclass(frozen=True)
+class TransitSettings(Settings):
+    """In the order that the steps use them."""
+
+    day: str = declare(
+        Parameter(
+            "",
+            "Service day",
+            "By default, the busiest weekday.",
+            form="a date such as 2024-06-28",
+            blank="YYYY-MM-DD",
+        )
+    )
+    from_hour: int = declare(
+        Parameter(0, "From", "Only trips that start at this hour or later.", unit="h", high=23)
+    )
+    to_hour: int = declare(
+        Parameter(
+            24,
+            "Until",
+            "Only trips that start before this hour. If it is the earlier one, the window spans "
+            "midnight.",
+            unit="h",
+            low=1,
+            high=24,
+        )
+    )
+    mode: tuple[str, ...] = declare(
+        Parameter(
+            (),
+            "Modes",
+            "Only these, such as bus or tram. By default, all.",
+            form="names",
+            blank="All",
+        )
+    )
+    least_frequency: float = declare(
+        Parameter(
+            0.0,
+            "Least frequency",
+            "A line counts, in each direction, only with this many departures. At 0, one bus a day "
+            "counts like a metro.",
+            unit="per hour",
+            high=60,
+            step=0.1,
+            usual=(0, 12),
+        )
+    )
+    d0: float = declare(
+        Parameter(
+            100.0,
+            "Join stops within d0",
+            "Stops this close are one supernode, and so on in chains, which grow fast.",
+            unit="m",
+            high=MAX_D0,
+            step=5,
+            usual=(0, 300),
+        )
+    )
+    seed: int = declare(Parameter(1, "Seed", "Starts k-means, and any sampling.", high=2**32 - 1))
+    space: str = declare(
+        Parameter(
+            "P",
+            "Links",
+            "In P-space a step is a ride without changing; in L-space it is one stop.",
+            choices={"P": "P-space: share a route", "L": "L-space: next on a route"},
+        )
+    )
+    alpha: float = declare(
+        Parameter(
+            0.2,
+            "Alpha",
+            "0 favours journeys with few changes; 1 favours short ones.",
+            high=1,
+            step=0.01,
+        )
+    )
+    roles: int = declare(
+        Parameter(5, "Network roles", "How many kinds of position in the network.", low=1, high=10)
+    )
+    off: tuple[str, ...] = declare(
+        Parameter(
+            (),
+            "Lines switched off",
+            "What if these lines, such as 'bus 12', did not run? Roles keep their definitions.",
+            form="names",
+            blank="None",
+        )
+    )
+    d1: float = declare(
+        Parameter(
+            200.0,
+            "Walk further, d1",
+            "A place counts for its nearest supernode, and for any this much further away.",
+            unit="m",
+            high=1000,
+            step=10,
+            usual=(0, 500),
+        )
+    )
+    neighbourhood_roles: int = declare(
+        Parameter(5, "Neighbourhood roles", "How many kinds of surroundings.", low=1, high=10)
+    )

@@ -1,0 +1,63 @@
+"""`citypatterns transit`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from core.io.options import PLACE_OPTIONS
+from core.transit.settings import TransitSettings
+from dashboard.cli.options import out_option, reading_options, settings_options
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@out_option
+@click.option("--places", metavar="FILE", help="OpenStreetMap, or a table with a category column.")
+@click.option("--categories", metavar="FILE", help="Your own TOML file of categories by OSM tag.")
+@settings_options(TransitSettings)
+@reading_options(PLACE_OPTIONS)
+def transit(
+    sources: tuple[str, ...],
+    out: Path | None,
+    places: str | None,
+    categories: str | None,
+    **options: Any,
+) -> None:
+    """Find the part that each stop plays in the network and in its neighbourhood.
+
+    A SOURCE is a GTFS zip or folder, an OpenStreetMap file, a folder or zip with the tables stops
+    and routes, a sample (cairns, monaco) or a fetched entry. Several make one network. --roles
+    sets both numbers of roles, unless --neighbourhood-roles is given too.
+    """
+    from core.io.places import read_places
+    from core.io.source import find_source
+    from core.io.transit import is_osm, transit_source
+    from core.transit.api import transit_roles
+    from core.transit.export import write_transit_roles
+    from dashboard.cli.terminal import print_summary, progress_bar
+
+    reading = {name: options.pop(name) for name in PLACE_OPTIONS}
+    if (
+        click.get_current_context().get_parameter_source("neighbourhood_roles")
+        is ParameterSource.DEFAULT
+    ):
+        del options["neighbourhood_roles"]
+    with progress_bar() as progress:
+        feeds = [
+            transit_source(each, crs=reading["crs"], layer=reading["layer"]) for each in sources
+        ]
+        source = find_source(places, **reading) if places else next(filter(is_osm, feeds), None)
+        found = read_places(source, categories) if source and categories else source
+        result = transit_roles(feeds, places=found, progress=progress, **options)
+        findings = [result.findings]
+        if result.settings.off:
+            findings.append(
+                f"Supernodes that change role without those lines: {len(result.changes):,}."
+            )
+        if out:
+            write_transit_roles(result, out)
+    roles = result.supernodes[["network_role", "neighbourhood_role"]]
+    sizes = [each.value_counts(sort=False).to_frame("supernodes") for _, each in roles.items()]
+    print_summary(findings, [each.query("supernodes > 0") for each in sizes], result.notes, out)

@@ -1,0 +1,79 @@
+"""Cards for roles, for a clicked supernode and for journeys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from core.transit.analysis import Side, TransitRoles
+from core.transit.features import FEATURES
+from core.transit.journeys import Journey
+from dashboard.figures.markup import figure_text, render
+from dashboard.figures.transit_maps import JOURNEY_COLOURS, role_ids, role_styles
+
+LISTED = 8
+
+
+def role_cards(result: TransitRoles, side: Side) -> Markup:
+    """Show each role's profile: its six scaled features, or its four largest categories."""
+    roles = result.roles_of(side)
+    cards = [
+        {
+            "style": style,
+            "count": f"{np.count_nonzero(roles.labels == index):,}",
+            "action": f"colour={side}&select={side}:{name}",
+            "bars": profile.rename(FEATURES) if side == "network" else profile.nlargest(4),
+        }
+        for index, ((_, profile), style, name) in enumerate(
+            zip(
+                roles.profiles.iterrows(),
+                role_styles(result, side),
+                role_ids(result, side),
+                strict=False,
+            )
+        )
+    ]
+    return render("role_cards.html", cards=cards, spec=".2f" if side == "network" else ".0%")
+
+
+def _listed(items: Sequence[str]) -> str:
+    more = f", and {len(items) - LISTED} more" if len(items) > LISTED else ""
+    return ", ".join(items[:LISTED]) + more
+
+
+def supernode_card(result: TransitRoles, node: int) -> Markup:
+    """Explain one supernode: its roles, stops, lines and places."""
+    row, places = result.supernodes.iloc[node], result.place_counts.iloc[node]
+    stops = result.service.stops["name"][result.nodes.of_stop == node]
+    facts = {
+        "Stops": row["stops"],
+        "Departures per hour": figure_text(row["departures_per_hour"], ",.1f"),
+        "Better access than": f"{row['access']:.0f}%",
+    }
+    if "role_without" in row:
+        facts["With lines switched off"] = row["role_without"]
+    lists = {
+        "Stops": _listed(sorted(set(stops) - {""})),
+        "Lines": _listed(list(result.lines_at(node).index)),
+        "Places": _listed(
+            [f"{count:,} {name}" for name, count in places[places > 0].nlargest(60).items()]
+        ),
+    }
+    return render(
+        "facts_card.html",
+        title=row["name"],
+        subtitle=f"{row['network_role']}; {row['neighbourhood_role']}",
+        facts=facts,
+        lists=lists,
+        buttons={"Journeys from here": f"origin={node}&tab=journeys"},
+    )
+
+
+def journey_cards(result: TransitRoles, journeys: Sequence[Journey]) -> Markup:
+    """List each journey's rides."""
+    names = result.supernodes["name"]
+    cards = [
+        (journey, colour, [(line, names[nodes[-1]]) for line, nodes in journey.legs])
+        for journey, colour in zip(journeys, JOURNEY_COLOURS, strict=False)
+    ]
+    return render("journeys.html", journeys=cards)

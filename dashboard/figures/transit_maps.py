@@ -1,0 +1,187 @@
+"""Transit roles as a map."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Flags, Ints, offsets_of
+from core.graph.array_graph import distinct_links
+from core.graph.geometry import Paths
+from core.transit.analysis import SIDES, Side, TransitRoles
+from core.transit.features import FEATURES
+from core.transit.journeys import Journey
+from dashboard.figures import theme
+from dashboard.figures.layers import (
+    Atlas,
+    Layer,
+    LegendEntry,
+    Scene,
+    Size,
+    Style,
+    bounds_of,
+    credits_of,
+)
+
+MEASURES = FEATURES | {
+    "places": "Places",
+    "departures_per_hour": "Departures per hour",
+    "mismatch": "Mismatch",
+}
+COLOURINGS = {
+    "network": "Network role",
+    "neighbourhood": "Neighbourhood role",
+    "both": "Both roles",
+} | MEASURES
+JOURNEY_COLOURS = (theme.category(6), theme.category(4), theme.category(11))
+MODE_COLOURS = {"tram": 2, "subway": 0, "rail": 6, "trolleybus": 3, "ferry": 5}
+DOT, RING = Size(130, 4, 14), Size(250, 8, 23)
+MOST_PLACE_KINDS = 8
+
+
+@dataclass(frozen=True)
+class Look:
+    """How the map is coloured, and what is selected on it."""
+
+    colour: str = "network"
+    routes: bool = True
+    places: bool = False
+    lit: Flags | None = None
+    marked: Sequence[int] = ()
+    zoom: bool = False
+    journeys: Sequence[Journey] = field(default_factory=list)
+
+
+def _solid(colour: str, label: str = "") -> Style:
+    return Style(theme.Colour(colour, colour), label)
+
+
+def role_styles(result: TransitRoles, side: Side) -> list[Style]:
+    """Return a style for each role, then for the supernodes set aside."""
+    roles = result.roles_of(side)
+    colours = map(theme.category, result.colours(side))
+    return [*map(_solid, colours, roles.names), Style(theme.UNASSIGNED, roles.apart)]
+
+
+def role_ids(result: TransitRoles, side: Side) -> list[str]:
+    """Name each style of `role_styles` in a way that lasts as sliders move."""
+    return [*map(str, result.colours(side)), "apart"]
+
+
+def _roles(
+    result: TransitRoles, side: Side, prefix: str = ""
+) -> tuple[list[Style], Ints, list[LegendEntry]]:
+    column = "role_without" if side == "network" and result.settings.off else f"{side}_role"
+    styles, classes = role_styles(result, side), result.supernodes[column].cat.codes.to_numpy()
+    sizes = np.bincount(classes, minlength=len(styles))
+    legend = [
+        LegendEntry(replace(style, label=prefix + style.label), f"{size:,}", f"{side}:{name}")
+        for style, size, name in zip(styles, sizes, role_ids(result, side), strict=True)
+        if size
+    ]
+    return styles, classes, legend
+
+
+def _measure(values: pd.Series) -> tuple[list[Style], Ints, list[LegendEntry]]:
+    """Cut at quantiles that are finer at the top, where the few that stand out are."""
+    known = values.dropna().round(12)
+    edges: Any = (
+        np.unique(known.quantile([0.25, 0.5, 0.75, 0.9, 0.98], "lower")) if len(known) else []
+    )
+    classes = np.where(values.isna(), len(edges) + 1, np.searchsorted(edges, values.round(12)))
+    ranges = known.groupby(classes[values.notna()]).agg(["min", "max"])
+    styles = [Style(theme.UNASSIGNED, "not known")] * (len(edges) + 2)
+    for step, low, high in ranges.itertuples():
+        texts = dict.fromkeys(
+            f"{each:,.0f}" if abs(each) >= 100 else f"{each:.2g}" for each in (low, high)
+        )
+        shade = theme.RAMP[round(step * (len(theme.RAMP) - 1) / max(ranges.index.max(), 1))]
+        styles[step] = _solid(shade, " to ".join(texts))
+    return styles, classes, [LegendEntry(styles[step]) for step in np.unique(classes)]
+
+
+def _routes(result: TransitRoles) -> tuple[Layer, list[LegendEntry]]:
+    """Draw each stretch between two supernodes once for each mode, with buses at the bottom."""
+    service, node, route = result.service, result.rides.node, result.rides.route
+    goes_on = (np.diff(route) == 0) & result.still_running[route[:-1]]
+    ends = np.column_stack([node[:-1], node[1:]])[goes_on]
+    mode = service.routes["mode"].to_numpy()[route[:-1][goes_on]]
+    modes = sorted(set(mode), key=lambda name: (name in MODE_COLOURS, name))[:200]
+    stretches = [ends[mode == name][distinct_links(ends[mode == name])] for name in modes]
+    styles = [
+        _solid(theme.category(MODE_COLOURS[name]), f"{name} route")
+        if name in MODE_COLOURS
+        else Style(theme.STREET if name == "bus" else theme.SOFT_INK, f"{name} route")
+        for name in modes
+    ]
+    paths = Paths.straight(result.nodes.lonlat[np.vstack([ends[:0], *stretches])])
+    classes = np.arange(len(modes)).repeat([len(each) for each in stretches])
+    return Layer("lines", paths, styles, Size(22, 0.8, 2.2), classes=classes), list(
+        map(LegendEntry, styles)
+    )
+
+
+def _places(result: TransitRoles) -> tuple[Layer, list[LegendEntry]]:
+    category = result.places.category
+    common = list(category.value_counts().nlargest(MOST_PLACE_KINDS).index)
+    styles = [_solid(theme.category(11 - n), f"place: {name}") for n, name in enumerate(common)]
+    styles += [Style(theme.STREET, "other place")] * (len(category.categories) > len(common))
+    classes = pd.Index(common).get_indexer(category) % (len(common) + 1)
+    key = result.place_input.fingerprint if result.place_input else ""
+    layer = Layer("points", result.places.lonlat, styles, Size(22, 1.8, 6), key, classes)
+    return layer, list(map(LegendEntry, styles))
+
+
+def _atlas(
+    result: TransitRoles, look: Look, layers: list[Layer], legend: list[LegendEntry], note: str
+) -> Atlas:
+    """Put the routes and places under some layers."""
+    for is_shown, make in ((look.places, _places), (look.routes, _routes)):
+        if is_shown:
+            layer, entries = make(result)
+            layers, legend = [layer, *layers], legend + entries
+    lonlat = result.nodes.lonlat
+    focus = bounds_of(lonlat[list(look.marked)]) if look.zoom else None
+    bounds = bounds_of(result.service.lonlat, trim=0.01)
+    scene = Scene(" + ".join(result.feed_names), result.fingerprint, bounds, layers, note, focus)
+    return Atlas([scene], legend, credits_of([*result.inputs, result.place_input]))
+
+
+def supernode_atlas(result: TransitRoles, look: Look) -> Atlas:
+    """Draw the supernodes alone, for as long as their roles are not known."""
+    style = Style(theme.SOFT_INK, "supernode")
+    layer = Layer("points", result.nodes.lonlat, [style], DOT)
+    return _atlas(
+        result, look, [layer], [LegendEntry(style, f"{len(result.nodes):,}")], "finding roles"
+    )
+
+
+def transit_atlas(result: TransitRoles, look: Look) -> Atlas:
+    """Draw the supernodes, coloured by either role, by both, or by a measure."""
+    lonlat, layers = result.nodes.lonlat, []
+    for journey, colour, width in zip(look.journeys, JOURNEY_COLOURS, (10, 6, 2.5), strict=False):
+        legs = [nodes for _, nodes in journey.legs]
+        paths = Paths(lonlat[np.concatenate(legs)], offsets_of(np.array(list(map(len, legs)))))
+        layers.append(Layer("lines", paths, [_solid(colour, journey.kind)], Size(0, width, width)))
+
+    if look.colour in MEASURES:
+        styles, classes, legend = _measure(result.supernodes[look.colour])
+    elif look.colour == "both":
+        styles, classes, around = _roles(result, "neighbourhood", "ring: ")
+        layers.append(Layer("points", lonlat, styles, RING, "", classes, look.lit))
+        gap = Size(DOT.metres * 1.25, DOT.least + 1.2, DOT.most + 3)
+        layers.append(Layer("points", lonlat, [Style(theme.PAPER)], gap))
+        styles, classes, legend = _roles(result, "network", "dot: ")
+        legend += around
+    else:
+        styles, classes, legend = _roles(result, SIDES[look.colour == "neighbourhood"])
+    layers.append(Layer("points", lonlat, styles, DOT, "", classes, look.lit, "node:"))
+    if marked := list(look.marked):
+        layers.append(Layer("points", lonlat[marked], [Style(theme.INK)], Size(0, 20, 20)))
+        layers.append(
+            Layer("points", lonlat[marked], styles, Size(0, 13, 13), classes=classes[marked])
+        )
+    note = COLOURINGS[look.colour].lower() + ", with lines switched off" * bool(result.settings.off)
+    return _atlas(result, look, layers, legend, note)

@@ -1,0 +1,1 @@
+"""The transit roles page."""

@@ -1,0 +1,111 @@
+"""The page's controls, its map and its downloads."""
+
+from functools import partial
+from typing import Any
+
+from core.io.export import to_csv
+from core.labels import counted
+from core.transit.settings import TransitSettings
+from dashboard.components.charts import chart, show_chart
+from dashboard.components.controls import control, data_input, offer, setting
+from dashboard.components.shell import analysis_layout
+from dashboard.figures import transit_charts
+from dashboard.figures.markup import render
+from dashboard.figures.transit_cards import supernode_card
+from dashboard.figures.transit_maps import supernode_atlas, transit_atlas
+from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.pages.transit.study import (
+    DISPLAY,
+    MOST_FEEDS,
+    display,
+    feed_of,
+    look_of,
+    node_in,
+    places_of,
+    study,
+)
+from dashboard.pages.transit.tabs import TABS
+from dashboard.server.visit import Visit
+
+SERVICE = ("day", "from_hour", "to_hour", "mode", "least_frequency")
+
+
+def _layout(page: Page, visit: Visit) -> Any:
+    own, data = partial(setting, page, visit), partial(data_input, page, visit)
+    colour, *overlays = (control(name, each, visit) for name, each in DISPLAY.items())
+    places = "OpenStreetMap, or a table with a category. An OpenStreetMap feed brings its own."
+    return analysis_layout(
+        page,
+        visit,
+        data=[data("feeds", "Transit", "GTFS or OpenStreetMap routes.", upload="Upload transit")],
+        main=[colour, own("d0"), chart("growth"), own("alpha"), own("roles")],
+        folds={
+            "Places": [
+                data("places", "Places", places, upload="Upload places"),
+                *map(own, ("d1", "neighbourhood_roles")),
+            ],
+            "Day, hours and modes": [*map(own, SERVICE)],
+        },
+        more=[own("space"), *overlays, own("seed")],
+        maps=1,
+    )
+
+
+def _about(visit: Visit) -> Update:
+    result = study(visit)
+    modes, lines = (
+        sorted({v for feed in result.feeds for v in feed.routes[c]}) for c in ("mode", "line")
+    )
+    return Update(
+        props=[offer("mode", result.settings, modes), offer("off", result.settings, lines)]
+    )
+
+
+def _preview(visit: Visit) -> Update:
+    result = study(visit)
+    text = f"{len(result.service.stops):,} stops make {counted(len(result.nodes), 'supernode')}."
+    return Update(supernode_atlas(result, display(visit)), {"findings": text, "detail": ""})
+
+
+def _result(visit: Visit) -> Update:
+    result = study(visit)
+    look, node = look_of(visit, result), node_in(result, visit.query["select"])
+    markup = {
+        "findings": result.findings,
+        "notes": render("notes.html", notes=result.notes),
+        "detail": "" if node is None or look.journeys else supernode_card(result, node),
+    }
+    return Update(
+        transit_atlas(result, look), markup, [show_chart("growth", transit_charts.growth(result))]
+    )
+
+
+_RENUMBERING = ("feeds", *SERVICE, "d0")
+TRANSIT = Page(
+    path="transit",
+    title="Transit roles",
+    layout=_layout,
+    result=_result,
+    about=_about,
+    preview=_preview,
+    glances=("select", "origin", *DISPLAY),
+    tabs=TABS,
+    settings=TransitSettings,
+    inputs={
+        "feeds": DataInput("transit", feed_of, MOST_FEEDS),
+        "places": DataInput("places", places_of),
+    },
+    defaults={"feeds": "monaco", "origin": ""}
+    | {k: v.spell(v.default) for k, v in DISPLAY.items()},
+    resets={
+        **dict.fromkeys(("select", "origin"), _RENUMBERING),
+        **dict.fromkeys(("day", "mode"), ("feeds",)),
+        "off": ("feeds", *SERVICE),
+    },
+    prefers=["aachen"],
+    tables={
+        "supernodes.csv": Download(
+            "Supernodes (CSV)", lambda visit: to_csv(study(visit).supernodes)
+        )
+    },
+)

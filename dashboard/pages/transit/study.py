@@ -1,0 +1,91 @@
+"""From the state in the URL to an analysis, and to what is selected in it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Flags
+from core.errors import SettingError
+from core.io.source import Source
+from core.parameters import Parameter
+from core.transit.analysis import Side, TransitRoles
+from core.transit.chain import cached_feed, cached_places
+from core.transit.settings import TransitSettings
+from dashboard.figures.transit_maps import COLOURINGS, Look, role_ids
+from dashboard.server.visit import Visit
+
+MOST_FEEDS = 8
+DISPLAY = {
+    "colour": Parameter("network", "Colour by", "", choices=COLOURINGS),
+    "show_routes": Parameter(
+        True, "Show routes", "By mode, straight from one supernode to the next."
+    ),
+    "show_places": Parameter(False, "Show places", "By category."),
+}
+
+
+def study(visit: Visit) -> TransitRoles:
+    """Return the analysis that the URL describes."""
+    if len(ids := visit.ids("feeds")) > MOST_FEEDS:
+        raise SettingError(
+            f"The page takes at most {MOST_FEEDS} feeds. The command line takes more."
+        )
+    feeds, places = list(map(visit.source, ids)), next(map(visit.source, visit.ids("places")), None)
+    settings = TransitSettings.parse(visit.query)
+    return TransitRoles(feeds, settings, places, visit.services.cache, visit.progress)
+
+
+def feed_of(source: Source, visit: Visit) -> object:
+    """Read transit, through the cache."""
+    return cached_feed(source, visit.services.cache, visit.progress)
+
+
+def places_of(source: Source, visit: Visit) -> object:
+    """Read places, through the cache."""
+    return cached_places(source, visit.services.cache, visit.progress)
+
+
+def display(visit: Visit) -> Look:
+    """Return how the map is to look, with nothing selected."""
+    colour, routes, places = (each.parse(visit.query[name]) for name, each in DISPLAY.items())
+    return Look(str(colour), bool(routes), bool(places))
+
+
+def node_in(result: TransitRoles, text: str) -> int | None:
+    """Read "17", "node:17" or "find:17" as a supernode, if there is such a one."""
+    number = text.removeprefix("node:").removeprefix("find:")
+    is_node = number.isdecimal() and len(number) < 10 and int(number) < len(result.nodes)
+    return int(number) if is_node else None
+
+
+def look_of(visit: Visit, result: TransitRoles) -> Look:
+    """Add the selection: a role, a pair of roles, a supernode, or a journey between two."""
+    select, look = visit.query["select"], display(visit)
+    origin, node = node_in(result, visit.query["origin"]), node_in(result, select)
+    marked = [each for each in dict.fromkeys((origin, node)) if each is not None]
+    journeys = result.journeys(*marked) if len(marked) == 2 else []
+    lit = _lit(result, select)
+    if lit is None and result.settings.off:
+        lit = np.isin(np.arange(len(result.nodes)), result.changes.index)
+    zoom = node is not None and select.startswith("find:")
+    return replace(look, lit=lit, marked=marked, journeys=journeys, zoom=zoom)
+
+
+def _lit(result: TransitRoles, select: str) -> Flags | None:
+    def members(side: Side, role: str, column: str) -> Flags:
+        return np.array(role_ids(result, side))[result.supernodes[column].cat.codes] == role
+
+    match select.split(":"):
+        case ["network", role]:
+            lit = members(
+                "network", role, "role_without" if result.settings.off else "network_role"
+            )
+        case ["neighbourhood", role]:
+            lit = members("neighbourhood", role, "neighbourhood_role")
+        case ["both", one, other]:
+            return members("network", one, "network_role") & members(
+                "neighbourhood", other, "neighbourhood_role"
+            )
+        case _:
+            return None
+    return lit if lit.any() else None

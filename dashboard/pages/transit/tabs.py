@@ -1,0 +1,194 @@
+"""The five tabs: what each holds, and the view that fills it."""
+
+from typing import Any
+
+import pandas as pd
+from dash import html
+
+from dashboard.components.charts import (
+    Props,
+    chart,
+    number_column,
+    section,
+    show_chart,
+    show_table,
+    table,
+    text_column,
+)
+from dashboard.components.controls import setting
+from dashboard.figures import transit_charts
+from dashboard.figures.markup import finding
+from dashboard.figures.transit_cards import journey_cards, role_cards
+from dashboard.pages.page import Page, Tab, Update
+from dashboard.pages.transit.study import look_of, node_in, study
+from dashboard.server.visit import Visit
+
+LISTED = 50
+NO_PLACES = "No places lie near these stops. Upload some under Places, on the left."
+
+
+def _stop_table(name: str, rows: pd.DataFrame, *columns: dict[str, Any]) -> Props:
+    shown = pd.DataFrame(rows[["name", *(column["field"] for column in columns)]])
+    shown["action"] = [f"select=find:{node}" for node in rows.index]
+    return show_table(name, shown, [text_column("name", "Stop", flex=1), *columns])
+
+
+def _roles_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "In the network",
+            "Each role's mean features, from the least (0) to the most (1) in this network. "
+            "Betweenness is through traffic, closeness is nearness to all other stops, degree and "
+            "PageRank count direct links, and clustering is high along a single corridor.",
+            html.Div(id="network-cards"),
+        ),
+        section(
+            "In the neighbourhood",
+            "The largest categories among the places around each role's stops.",
+            html.Div(id="neighbourhood-cards"),
+        ),
+    ]
+
+
+def _roles(visit: Visit) -> Update:
+    result = study(visit)
+    around = (
+        role_cards(result, "neighbourhood")
+        if result.neighbourhood_roles.names
+        else finding(NO_PLACES)
+    )
+    return Update(
+        html={"network-cards": role_cards(result, "network"), "neighbourhood-cards": around}
+    )
+
+
+def _compare_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Many places, poor access",
+            "Access is the percentile of the best closeness within 250 m of a stop. The "
+            "stops whose "
+            "places most outrank it come first. Select a row to find it.",
+            html.Div(id="no-places"),
+            table("underserved"),
+        ),
+        section(
+            "The two roles together",
+            "Supernodes by neighbourhood role (rows) and network role. Blue is more than "
+            "if the two "
+            "were unrelated, and brown fewer. Click a cell to see those stops.",
+            chart("contingency"),
+        ),
+        section("Good access, few places", "The reverse: room to grow.", table("overserved")),
+    ]
+
+
+def _compare(visit: Visit) -> Update:
+    result = study(visit)
+    stops = result.supernodes
+    columns = [
+        number_column("places", "Places", width=60),
+        number_column("access", "Access", ".0f", 62),
+    ]
+    if stops["departures_per_hour"].notna().any():
+        columns.append(number_column("departures_per_hour", "Dep./h", ",.1f", 62))
+    props = [
+        _stop_table(
+            "underserved", stops.query("mismatch > 0").nlargest(LISTED, "mismatch"), *columns
+        ),
+        _stop_table(
+            "overserved", stops.query("mismatch < 0").nsmallest(LISTED, "mismatch"), *columns
+        ),
+        show_chart("contingency", transit_charts.contingency(result)),
+    ]
+    return Update(
+        html={"no-places": "" if stops["places"].any() else finding(NO_PLACES)}, props=props
+    )
+
+
+def _journeys_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Three ways to go",
+            "What alpha trades off. Like the method, these ignore timetables and one-way loops.",
+            html.Div(id="journey-step"),
+            html.Div(id="journeys"),
+        )
+    ]
+
+
+def _journeys(visit: Visit) -> Update:
+    result = study(visit)
+    look, names = look_of(visit, result), result.supernodes["name"]
+    origin, node = (node_in(result, visit.query[key]) for key in ("origin", "select"))
+    if origin is None and node is not None:  # here, the first click is the start
+        return Update(goto={"origin": str(node)})
+    step = finding("Click the stop to start from.")
+    if origin is not None:
+        text = f"From {names[origin]}. Now click where to go."
+        if len(look.marked) == 2:
+            ends = f"{names[origin]} to {names[look.marked[1]]}"
+            text = f"From {ends}." if look.journeys else f"No routes lead from {ends}."
+        step = finding(text, "origin=&select=", "Start again")
+    return Update(html={"journey-step": step, "journeys": journey_cards(result, look.journeys)})
+
+
+def _what_if_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        setting(page, visit, "off"),
+        html.Div(id="change-finding"),
+        table("changes"),
+    ]
+
+
+def _what_if(visit: Visit) -> Update:
+    result = study(visit)
+    changes, text = result.changes, "Choose a line, and the stops that would change role light up."
+    if result.settings.off:
+        cut_off = (changes["role_without"] == result.network_roles.apart).sum()
+        text = (
+            f"{len(changes):,} of {len(result.nodes):,} supernodes change role. Cut off: "
+            f"{cut_off:,}."
+        )
+    else:
+        changes = changes.assign(role_without="")
+    columns = (
+        text_column("network_role", "Now", flex=1),
+        text_column("role_without", "Then", flex=1),
+    )
+    return Update(
+        html={"change-finding": finding(text)},
+        props=[_stop_table("changes", changes.head(500), *columns)],
+    )
+
+
+def _research_layout(page: Page, visit: Visit) -> list[Any]:
+    return [
+        section(
+            "Choosing alpha",
+            "How far the lightest paths exceed the fewest hops and the least distance, on average "
+            "from a sample of stops. Click a point to set alpha.",
+            chart("trade-off"),
+        ),
+        section(
+            "Choosing the number of roles",
+            "The silhouette: how much nearer supernodes are to their own role than to the next. "
+            "Click a point to set that number.",
+            chart("silhouettes"),
+        ),
+    ]
+
+
+def _research(visit: Visit) -> Update:
+    result = study(visit)
+    charts = {"trade-off": transit_charts.trade_off, "silhouettes": transit_charts.silhouettes}
+    return Update(props=[show_chart(name, draw(result)) for name, draw in charts.items()])
+
+
+TABS = (
+    Tab("roles", "Roles", _roles_layout, _roles),
+    Tab("compare", "Compare", _compare_layout, _compare),
+    Tab("journeys", "Journeys", _journeys_layout, _journeys),
+    Tab("what-if", "What if", _what_if_layout, _what_if),
+    Tab("research", "Research", _research_layout, _research),
+)
