@@ -29,6 +29,12 @@ export function showState(changed) {
   describeSliders();
 }
 
+/** For when Dash has put controls back to their first values. */
+export function restoreControls() {
+  for (const { id, property, value } of controls.values()) setProps(id, { [property]: value });
+  describeSliders();
+}
+
 function write(key, text) {
   const control = controls.get(key);
   if (!control || spell(control.value) === text) return;

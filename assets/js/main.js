@@ -2,13 +2,13 @@
 
 import { listen } from "./actions.js";
 import { Channel } from "./channel.js";
-import { readControls, showState } from "./controls.js";
+import { readControls, restoreControls, showState } from "./controls.js";
 import { nextFrame, setProps } from "./dom.js";
 import { geometryKeys } from "./map/geometry.js";
 import * as maps from "./map/maps.js";
 import * as player from "./player.js";
 import * as state from "./state.js";
-import { act, applyUpdate, changesOf, holds, markPressed } from "./update.js";
+import { act, applyUpdate, changesOf, holds, markPressed, restoreTab } from "./update.js";
 import * as uploads from "./uploads.js";
 
 const TAB_LAG_MS = 500; // the most that the charts trail a slider that keeps moving
@@ -78,6 +78,7 @@ function start(page) {
     if (asking.some((key) => key !== "tab")) result.ask("result", settings());
     else if (asking.length && !result.busy) askTab();
     showState(changed);
+    if (changed.includes("tab")) restoreTab(state.get("tab")).then(restoreControls);
     markPressed();
     if (chosenRow && !holds(chosenRow.changes)) {
       setProps(chosenRow.table, { selectedRows: [] });

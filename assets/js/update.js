@@ -14,13 +14,21 @@ export async function applyUpdate({ status, scenes, html, props, goto }, query) 
   if (scenes) await showScenes(scenes, query.select, status !== "done");
   for (const [id, values] of props) {
     const [key, text] = [JSON.stringify(id), JSON.stringify(values)];
-    if (shownProps.get(key) !== text) setProps(id, values);
-    shownProps.set(key, text);
+    if (shownProps.get(key)?.text !== text) setProps(id, values);
+    shownProps.set(key, { id, values, text });
   }
   markPressed();
   showPosition();
   document.body.classList.toggle("previewing", Boolean(scenes) && status !== "done");
   state.set(goto);
+}
+
+/** Dash puts a tab's components back to their first properties each time that it is opened. */
+export async function restoreTab(name) {
+  const panel = () => document.querySelector(`[role=tabpanel][id$="-${CSS.escape(name)}"]`);
+  for (let wait = 0; !panel()?.firstChild && wait < 60; wait++) await nextFrame();
+  await nextFrame();
+  for (const { id, values } of shownProps.values()) setProps(id, values);
 }
 
 /** The server has escaped all text in `markup`. */

@@ -22,7 +22,7 @@ def section(title: str, explanation: str, *content: Any) -> Any:
 
 def chart(name: str) -> Any:
     """Return an empty chart. A click on a point applies its ``customdata`` to the URL."""
-    blank = figure([], height=200, axes=False)
+    blank = figure([], height=96, axes=False)
     return dcc.Graph(
         id={"chart": name},
         figure=blank,

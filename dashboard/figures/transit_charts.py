@@ -28,7 +28,9 @@ def growth(result: TransitRoles) -> go.Figure:
     drawn = panels(
         rows, ["Stops", "Width"], [22, 22], shapes=[level_line(x=result.settings.d0)], font_size=9
     )
-    drawn.update_yaxes(nticks=2, rangemode="tozero", tickformat="~s", title_font_size=9)
+    for axis, top in (("yaxis", table["most_stops"].max()), ("yaxis2", table["widest_m"].max())):
+        drawn.update_layout({axis: {"tickvals": [0, top], "range": [0, 1.1 * top + 1]}})
+    drawn.update_yaxes(tickformat=".2~s", title_font_size=9)
     return drawn.update_layout(
         xaxis={
             "showgrid": False,

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.acts import click_chart, dot_colours, drag, legend, open_tab, upload
+from tests.support.acts import chart, click_chart, dot_colours, drag, legend, open_tab, upload
 from tests.support.live import settle, visit
 from tests.support.towns import as_lines, boxes, town
 
@@ -57,6 +57,25 @@ def test_a_slow_answer_never_replaces_a_newer_one(tab, site):
     held[0].continue_()
     settle(tab)
     assert tab.locator("#legend").inner_text() == last
+
+
+def test_a_tab_is_as_it_was_left_when_opened_again(tab, site):
+    dots = chart(visit(tab, site + "streets"), "network").locator(".point")
+    dots.first.wait_for()
+    count = dots.count()
+    open_tab(tab, "Research")
+    slider = tab.get_by_role("slider", name="Merge similar")
+    slider.press("ArrowLeft")
+    open_tab(tab, "Motifs")
+    expect(dots).to_have_count(count)
+    open_tab(tab, "Research")
+    expect(slider).to_have_attribute("aria-valuenow", "0.99")
+    expect(value(tab, "merge_similar")).to_have_text("0.99")
+    expect(tab).to_have_url(re.compile("merge_similar=0.99"))
+    for _ in range(2):
+        open_tab(tab, "Patches")
+        expect(tab.locator(".ag-row").first).to_contain_text("four-way grid")
+        open_tab(tab, "Cities")
 
 
 def test_the_dead_range_is_shown_and_explained(tab, site):

@@ -53,12 +53,8 @@ def _layout(page: Page, visit: Visit) -> Any:
 
 def _about(visit: Visit) -> Update:
     result = study(visit)
-    modes, lines = (
-        sorted({v for feed in result.feeds for v in feed.routes[c]}) for c in ("mode", "line")
-    )
-    return Update(
-        props=[offer("mode", result.settings, modes), offer("off", result.settings, lines)]
-    )
+    modes = sorted({mode for feed in result.feeds for mode in feed.routes["mode"]})
+    return Update(props=[offer("mode", result.settings, modes)])
 
 
 def _preview(visit: Visit) -> Update:

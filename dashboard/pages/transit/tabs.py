@@ -15,7 +15,7 @@ from dashboard.components.charts import (
     table,
     text_column,
 )
-from dashboard.components.controls import setting
+from dashboard.components.controls import offer, setting
 from dashboard.figures import transit_charts
 from dashboard.figures.markup import finding
 from dashboard.figures.transit_cards import journey_cards, role_cards
@@ -156,10 +156,11 @@ def _what_if(visit: Visit) -> Update:
         text_column("network_role", "Now", flex=1),
         text_column("role_without", "Then", flex=1),
     )
-    return Update(
-        html={"change-finding": finding(text)},
-        props=[_stop_table("changes", changes.head(500), *columns)],
-    )
+    props = [
+        offer("off", result.settings, result.service.routes["line"]),
+        _stop_table("changes", changes.head(500), *columns),
+    ]
+    return Update(html={"change-finding": finding(text)}, props=props)
 
 
 def _research_layout(page: Page, visit: Visit) -> list[Any]:

@@ -117,8 +117,9 @@ def test_both_forms_of_route_table_agree(tmp_path):
 
 def test_osm_routes_count_a_call_once_and_go_on_past_missing_stops(tmp_path):
     nodes = {1: (0, 0), 2: (5, 5), 3: (500, 0), 4: (1000, 0), 5: (1000, 9), 6: (1010, 9)}
-    members = [("node", 1, "stop"), ("node", 2, "platform"), ("node", 99, "platform"), ("node", 3, "stop"),
-               ("node", 4, "stop"), ("way", 1, "platform"), ("way", 2, "")]  # fmt: skip
+    members = [("node", 1, "stop"), ("node", 2, "platform"), ("node", 99, "platform"),
+               ("node", 3, "stop"), ("node", 4, "stop"), ("way", 1, "platform"),
+               ("way", 2, "")]  # fmt: skip
     relation = "".join(
         f'<member type="{t}" ref="{ref}" role="{role}"/>' for t, ref, role in members
     )
