@@ -12,7 +12,7 @@ import pandas as pd
 
 from core.arrays import Flags, Floats, Ints
 from core.errors import InputError
-from core.io.event_columns import ask_for, choose_columns, with_joined_columns
+from core.io.columns import ask_for, choose_columns, with_joined_columns
 from core.io.formats import opened
 from core.io.gis import as_text
 from core.io.options import answers_noted, given_options

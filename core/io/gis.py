@@ -102,7 +102,7 @@ def as_text(values: pd.Series) -> pd.Series:
         values = values.map(
             lambda v: " / ".join(sorted(map(str, v))) if isinstance(v, list | np.ndarray) else v
         )
-    return values.astype("str").fillna("").str.strip().replace("<Null>", "")
+    return values.astype("str").fillna("").str.normalize("NFC").str.strip().replace("<Null>", "")
 
 
 def to_lonlat(xy: Floats, crs: Any, options: Mapping[str, str]) -> Floats:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.io.event_columns import choose_columns
+from core.io.columns import choose_columns
 from core.io.formats import FORMATS, opened
 from core.io.gis import as_text
 from core.io.options import given_options

@@ -10,7 +10,7 @@ import shapely
 from core.arrays import Flags, Floats
 from core.errors import InputError
 from core.graph.geometry import distance_m
-from core.io.event_columns import ask_for
+from core.io.columns import ask_for
 from core.io.gis import as_text, to_lonlat
 from core.io.tables import as_numbers
 

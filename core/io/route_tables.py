@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
-from core.io.event_columns import choose_columns
+from core.io.columns import choose_columns
 from core.io.feeds import Feed
 from core.io.gis import as_text
 from core.io.points import read_positions, split_geometry

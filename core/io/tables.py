@@ -105,7 +105,10 @@ def as_numbers(values: pd.Series) -> Floats:
     if pd.api.types.is_numeric_dtype(values):
         return values.to_numpy(float, na_value=float("nan"))
     texts = (
-        as_text(values).str.replace("\u2212", "-").str.replace("[ '\u00a0\u202f]", "", regex=True)
+        as_text(values)
+        .str.normalize("NFKC")
+        .str.replace("\u2212", "-")
+        .str.replace("[ ']", "", regex=True)
     )
     # Of two kinds of mark, the last is the decimal one.
     texts = texts.str.replace(r"^(.*)\.(\d{3},\d+)$", r"\1\2", regex=True)

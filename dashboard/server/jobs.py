@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import secrets
+import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -79,6 +81,7 @@ class Jobs:
             progress: Running = self._state.get((job, "progress"), Running("Working"))
             return progress
         self._state.delete(place, retry=True)
+        self._remove_scratch(job)
         if answer is None and (job, "wanted") in self._state:
             raise JobDied
         return answer
@@ -91,6 +94,11 @@ class Jobs:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
             self._state.delete((job, "answer"), retry=True)
+            self._remove_scratch(job)
+
+    def _remove_scratch(self, job: str) -> None:
+        """A killed job cannot remove the files that it unpacked, which may be private."""
+        shutil.rmtree(self._folder / f"scratch-{job}", ignore_errors=True)
 
     def _run(self, job: str, work: Work) -> None:
         def report(stage: str, done: float | None = None, *, slow: bool = False) -> None:
@@ -99,12 +107,16 @@ class Jobs:
         def end_when_abandoned() -> None:
             while (job, "wanted") in self._state:
                 time.sleep(1)
+            self._remove_scratch(job)
             os._exit(0)
 
+        tempfile.tempdir = str(self._folder / f"scratch-{job}")
+        Path(tempfile.tempdir).mkdir()
         os.nice(5)  # other people's sliders come first
         threading.Thread(target=end_when_abandoned, daemon=True).start()
         with self._turn(report):
             self._state.set((job, "answer"), work(report), KEPT_S, retry=True)
+        self._remove_scratch(job)
 
     def _turn(self, report: Progress) -> FileLock:
         """Wait until fewer than `AT_ONCE` jobs run. A killed job's lock frees itself."""

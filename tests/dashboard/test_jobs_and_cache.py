@@ -35,7 +35,9 @@ def test_another_worker_gets_the_answer(tmp_path):
 
 def test_another_worker_can_cancel(tmp_path):
     pid = started(Jobs(tmp_path), "tab")
+    assert list(tmp_path.rglob("*.private"))
     Jobs(tmp_path).cancel("tab")
+    assert not list(tmp_path.rglob("*.private"))
     assert until(lambda: not psutil.pid_exists(pid))
 
 

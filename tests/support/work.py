@@ -1,6 +1,7 @@
 """Work for job tests, where a job's process can import it."""
 
 import os
+import tempfile
 import time
 
 
@@ -9,6 +10,7 @@ def quick(progress):
 
 
 def endless(progress):
+    tempfile.mkstemp(".private")
     progress(str(os.getpid()), 0.5)
     time.sleep(60)
 

@@ -10,7 +10,7 @@ from dash import html
 from core.events.analysis import EventNetworks
 from core.events.export import slots_table
 from core.events.settings import EventSettings
-from core.io.event_columns import REQUIRED
+from core.io.columns import REQUIRED
 from core.io.export import to_csv
 from core.io.options import EVENT_COLUMNS, EVENT_OPTIONS
 from dashboard.components.controls import data_input, offer, setting

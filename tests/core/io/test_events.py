@@ -32,6 +32,7 @@ def csv(frame=FRAME, **options):
 SAVED = {
     "semicolons and decimal commas": csv(sep=";", decimal=","),
     "quoted decimal commas": csv(decimal=","),
+    "full-width digits": csv().replace("50.771", "\uff15\uff10.771"),
     "byte-order mark": csv().encode("utf-8-sig"),
     "Windows": csv(lineterminator="\r\n").encode("cp1252"),
     "Unicode text": csv(sep="\t").encode("utf-16"),
@@ -82,6 +83,13 @@ def test_spreadsheets_parquet_and_gis_points_read_the_same(tmp_path):
         tmp_path / "t.gpkg"
     )
     assert {read_events(path).fingerprint for path in tmp_path.iterdir()} == {CLEAN}
+
+
+def test_accents_are_the_same_however_they_are_composed():
+    assert (
+        len(read_events(FRAME.assign(category=["\u00e9", "e\u0301", "\u00e9"])).category.categories)
+        == 1
+    )
 
 
 def test_an_ambiguous_date_order_is_asked_about(tmp_path):

@@ -11,6 +11,11 @@ import pytest
 
 from core import InputError, SettingError, fetch, read_places, read_transit, transit_roles
 from core.samples.catalogue import CATALOGUE, RemoteFile
+from dashboard.config import Config
+from dashboard.pages.library import fetching, listing
+from dashboard.pages.registry import PAGES
+from dashboard.server.services import services_for
+from dashboard.server.visit import Visit
 from tests.support.data import real
 from tests.support.feeds import GTFS, gtfs_zip, places
 from tests.support.towns import osm_xml
@@ -186,6 +191,17 @@ def test_an_entry_is_downloaded_checked_and_then_known_by_name(entry):
     entry.write_bytes(content)
     fetch("aachen")
     assert len(routes_of("aachen")) == 3
+
+
+def test_the_pages_button_fetches_an_entry_and_opens_it(entry):
+    page, visit = PAGES["transit"], Visit(services_for(Config.from_environment()), "me", {})
+    assert page.opening_state(visit) == {}
+    assert "Get Aachen" in listing(page, visit).html["uploads"]
+    update = fetching(page, replace(visit, query={"entry": "aachen"}))
+    assert update.goto == page.opening_state(visit) == {"feeds": "aachen"}
+    assert "Get Aachen" not in update.html["uploads"]
+    with pytest.raises(SettingError, match="no such data"):
+        fetching(page, replace(visit, query={"entry": "http://127.0.0.1/"}))
 
 
 def test_an_entry_is_found_by_hash_inside_an_archive(entry, tmp_path):

@@ -1,4 +1,4 @@
-"""Which column of a table of events holds what."""
+"""Which column of a table holds what: the time, the position, the category and the id."""
 
 import re
 from collections.abc import Iterable, Mapping
