@@ -163,4 +163,12 @@ def transit_page(scratch: Path) -> Iterator[Row]:
         yield Row("Move d0, St Petersburg: supernodes, roles", both)
 
 
-BENCHMARKS = (three_cities, large_map, events_page, transit_page)
+def districts_page(scratch: Path) -> Iterator[Row]:
+    """Sliders on Montevideo."""
+    with served(scratch) as (tab, address):
+        visit(tab, address + "districts?streets=montevideo&modes=12")
+        for name, what in (("districts", "the number of districts"), ("modes", "the time scale")):
+            yield Row(f"Move {what}, Montevideo", spelled(slide(tab, name, steps=8)[0]))
+
+
+BENCHMARKS = (three_cities, large_map, events_page, transit_page, districts_page)

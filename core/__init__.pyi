@@ -1,3 +1,6 @@
+from .districts.analysis import Districts as Districts
+from .districts.api import find_districts as find_districts
+from .districts.settings import DistrictSettings as DistrictSettings
 from .errors import CityPatternsError as CityPatternsError
 from .errors import InputError as InputError
 from .errors import SettingError as SettingError

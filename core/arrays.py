@@ -30,6 +30,12 @@ def offsets_of(sizes: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
+def runs(starts: Ints, sizes: Ints) -> Ints:
+    """Count up from each start for so many numbers, and lay these runs end to end."""
+    offsets = offsets_of(sizes)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], sizes)
+
+
 def ratio(top: NDArray[Any], bottom: NDArray[Any], undefined: float = 0.0) -> Floats:
     """Divide, giving ``undefined`` where the divisor is zero."""
     result = np.full(np.broadcast(top, bottom).shape, undefined, float)

@@ -2,14 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
 
 from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
 
 from core.steps import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Keep numerical libraries to one thread, so that sums, and so ties, are alike everywhere."""
+    return _libraries().limit(limits=1)
 
 
 def each(work: Callable[[T], R], tasks: Sequence[T], stage: str, progress: Progress) -> Iterator[R]:

@@ -16,7 +16,7 @@ class Parameter:
     """One setting: a number in a range, one of some choices, a switch, a text, or some texts.
 
     ``usual`` narrows a slider to the useful part of a wide range. ``form`` describes a text, and
-    ``blank`` is what its empty field shows.
+    ``blank`` is what its empty field shows, or a slider at zero.
     """
 
     default: Value

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from core import EventSettings, StreetSettings, TransitSettings
+from core import DistrictSettings, EventSettings, StreetSettings, TransitSettings
 from core.parameters import Settings
 from dashboard.cli.options import flag
 
@@ -12,6 +12,7 @@ PAGES: dict[Path, type[Settings]] = {
     DOCS / "streets.md": StreetSettings,
     DOCS / "events.md": EventSettings,
     DOCS / "transit.md": TransitSettings,
+    DOCS / "districts.md": DistrictSettings,
 }
 
 

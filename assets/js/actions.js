@@ -1,6 +1,7 @@
 // What the buttons do. They say so in data attributes, and one listener serves them all.
 
 import { all, element, prefix, toast } from "./dom.js";
+import { drawArea } from "./map/draw.js";
 import * as state from "./state.js";
 import { act } from "./update.js";
 import { chooseFile, fetchEntry, remove, share } from "./uploads.js";
@@ -14,6 +15,7 @@ export function listen(page) {
     else if (data.upload) chooseFile(data.upload, data.accept);
     else if (data.download) download(page, data.download);
     else if (data.do === "copy-link") copyLink();
+    else if (data.do === "draw") drawArea(data.key);
     else if (data.do === "fetch") fetchEntry(data.entry);
     else if (data.do === "delete") remove(dataset, name);
     else share(dataset, data.do === "share");

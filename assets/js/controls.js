@@ -50,10 +50,11 @@ function write(key, text) {
 function describeSliders() {
   const valueOf = (key) => Number(controls.get(key)?.value);
   for (const slider of all("[data-slider]")) {
-    const { slider: key, unit, step, low, high, dead } = slider.dataset;
+    const { slider: key, unit, step, low, high, dead, blank } = slider.dataset;
     const digits = Math.max(0, -Math.floor(Math.log10(step)));
     const text = valueOf(key).toLocaleString("en", { minimumFractionDigits: digits });
-    slider.querySelector("output").value = unit === "%" ? `${text}%` : `${text} ${unit}`.trim();
+    const spelled = unit === "%" ? `${text}%` : `${text} ${unit}`.trim();
+    slider.querySelector("output").value = (!valueOf(key) && blank) || spelled;
     if (!dead) continue;
     const [side, other, factor] = dead.split(" ");
     const limit = valueOf(other) * factor;

@@ -38,9 +38,9 @@ export function set(changes, origin) {
   for (const [key, causes] of Object.entries(page.resets)) {
     if (causes.some((cause) => changed.includes(cause))) delete next[key];
   }
-  for (const key of changed) {
-    if (changes[key] === (page.defaults[key] ?? "")) delete next[key];
-    else next[key] = changes[key];
+  for (const [key, text] of Object.entries(changes)) {
+    if (text === (page.defaults[key] ?? "")) delete next[key];
+    else next[key] = text;
   }
   isNewStep ||= origin !== "player" && !changed.every(isMapView);
   replace(next, origin);

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.sparse import coo_array, csgraph
+from scipy.sparse import coo_array, csgraph, csr_array
 
-from core.arrays import Flags, Ints, offsets_of
+from core.arrays import Flags, Floats, Ints, offsets_of
+from core.jit import kernel
 
 
 def distinct_links(ends: Ints) -> Ints:
@@ -64,9 +65,39 @@ class ArrayGraph:
         both_ways = np.column_stack([self.tails, self.neighbours])
         return np.compress(both_ways[:, 0] < both_ways[:, 1], both_ways, axis=0)
 
+    def matrix(self, weights: Floats | None = None) -> csr_array:
+        """Return the adjacency matrix. ``weights`` has one for each row that ``via`` names."""
+        values = np.ones(len(self.via)) if weights is None else weights[self.via]
+        return csr_array((values, self.neighbours, self.starts), shape=(len(self), len(self)))
+
+    def among(self, kept: Flags) -> "ArrayGraph":
+        """Return the graph of some nodes, numbered anew in their order."""
+        inner = kept[self.tails] & kept[self.neighbours]
+        starts = offsets_of(np.bincount(self.tails[inner], minlength=len(self))[kept])
+        number = np.cumsum(kept, dtype=np.int32) - 1
+        return ArrayGraph(starts, number[self.neighbours[inner]], self.via[inner])
+
+    def core(self) -> Flags:
+        """Mark what is left once dead ends are peeled away: the 2-core."""
+        return _peel(self.starts, self.neighbours, self.degree) >= 2
+
     def within(self, sources: Flags, steps: int) -> Flags:
         """Mark the nodes at most so many steps from any source."""
         reached, degree = sources.copy(), self.degree
         for _ in range(steps):
             reached[self.neighbours[np.repeat(reached, degree)]] = True
         return reached
+
+
+@kernel
+def _peel(starts: Ints, neighbours: Ints, degree: Ints) -> Ints:
+    """Remove nodes of one link, follow each dead end back, and return the degrees left."""
+    for node in range(len(degree)):
+        while degree[node] == 1:
+            degree[node] = 0
+            for other in neighbours[starts[node] : starts[node + 1]]:
+                if degree[other]:
+                    degree[other] -= 1
+                    node = other
+                    break
+    return degree

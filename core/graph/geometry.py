@@ -1,5 +1,6 @@
 """Positions and lines on the Earth. A position is a row of (longitude, latitude)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -7,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from core.arrays import Floats, Ints, offsets_of
+from core.arrays import Floats, Ints, offsets_of, ratio, runs
 
 EARTH_RADIUS_M = 6_371_008.8
 MERCATOR_LIMIT = 85.051129
@@ -43,6 +44,12 @@ def mercator(lonlat: Floats) -> Floats:
     )
 
 
+def from_mercator(xy: Floats) -> Floats:
+    """Undo `mercator`."""
+    x, y = xy.T / EARTH_RADIUS_M
+    return np.degrees(np.column_stack([x, np.arctan(np.sinh(y))]))
+
+
 @dataclass(frozen=True)
 class Paths:
     """Many lines in two arrays: line i runs through ``lonlat[offsets[i]:offsets[i + 1]]``."""
@@ -56,9 +63,21 @@ class Paths:
         return cls(shapely.get_coordinates(lines), offsets_of(shapely.get_num_coordinates(lines)))
 
     @classmethod
+    def around(cls, areas: Any) -> Self:
+        """Take every ring of one or more Shapely areas."""
+        return cls.from_lines(shapely.get_rings(shapely.get_parts(areas)))
+
+    @classmethod
     def straight(cls, ends: Floats) -> Self:
         """Make a straight line of each pair of positions."""
         return cls(ends.reshape(-1, 2), np.arange(len(ends) + 1) * 2)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Paths"]) -> Self:
+        """Lay several sets of lines end to end; with none, there are no lines."""
+        sizes = np.concatenate([np.empty(0, int), *(np.diff(each.offsets) for each in parts)])
+        lonlat = np.vstack([np.empty((0, 2)), *(each.lonlat for each in parts)])
+        return cls(lonlat, offsets_of(sizes))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -75,16 +94,37 @@ class Paths:
 
     def lengths_m(self) -> Floats:
         """Return each line's length on the ground."""
+        return np.add.reduceat(self._steps_m(), self.offsets[:-1])
+
+    def _steps_m(self) -> Floats:
         steps = np.append(distance_m(self.lonlat[:-1], self.lonlat[1:]), 0)
         steps[self.offsets[1:] - 1] = 0
-        return np.add.reduceat(steps, self.offsets[:-1])
+        return steps
+
+    def middles(self) -> Floats:
+        """Return the point halfway along each line."""
+        return self._halfway()[1]
+
+    def halves(self) -> "Paths":
+        """Cut each line in two at its middle."""
+        after, middles = self._halfway()
+        lonlat = np.insert(self.lonlat, after.repeat(2), middles.repeat(2, axis=0), axis=0)
+        sizes = np.column_stack([after - self.offsets[:-1], self.offsets[1:] - after]) + 1
+        return Paths(lonlat, offsets_of(sizes.ravel()))
+
+    def _halfway(self) -> tuple[Ints, Floats]:
+        """Return the first vertex past each line's middle, and that middle."""
+        along = np.append(0, np.cumsum(self._steps_m()[:-1]))
+        first, last = self.offsets[:-1], self.offsets[1:] - 1
+        half = (along[first] + along[last]) / 2
+        after = np.searchsorted(along, half).clip(first + 1, last)
+        share = ratio(half - along[after - 1], along[after] - along[after - 1])[:, None]
+        return after, (1 - share) * self.lonlat[after - 1] + share * self.lonlat[after]
 
     def take(self, lines: Ints) -> "Paths":
         """Return some of the lines, in the order given."""
         sizes = self.offsets[lines + 1] - self.offsets[lines]
-        offsets = offsets_of(sizes)
-        vertices = np.arange(offsets[-1]) + np.repeat(self.offsets[lines] - offsets[:-1], sizes)
-        return Paths(self.lonlat[vertices], offsets)
+        return Paths(self.lonlat[runs(self.offsets[lines], sizes)], offsets_of(sizes))
 
     def to_lines(self) -> NDArray[Any]:
         """Return Shapely lines."""

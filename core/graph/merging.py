@@ -22,14 +22,8 @@ def merge_junctions(network: StreetNetwork, within_m: float) -> StreetNetwork:
     shortest_first = np.argsort(network.lengths_m, kind="stable")
     streets = shortest_first[distinct_links(group[network.ends[shortest_first]])]
     paths = network.paths.take(streets)
-    vertex = len(centres) + np.arange(len(paths.lonlat))
-    vertex[paths.offsets[:-1]], vertex[paths.offsets[1:] - 1] = group[network.ends[streets]].T
-    starts = paths.segment_starts
-    segments = Segments(
-        np.vstack([centres, paths.lonlat]),
-        np.column_stack([vertex[starts], vertex[starts + 1]]),
-        network.names[streets][paths.line_of_vertex[starts]],
-    )
+    names = network.names[streets][paths.line_of_vertex]
+    segments = Segments.along(centres, group[network.ends[streets]], paths, names)
     padding = (0, len(paths.lonlat))
     return trace_streets(
         segments,

@@ -68,7 +68,8 @@ def node_lines(
     return Segments(drawing.lonlat, drawing.ends, names[drawing.line]), notes
 
 
-def _position_keys(lonlat: Floats) -> Ints:
+def position_keys(lonlat: Floats) -> Ints:
+    """Return one number for each position, equal for those that round alike."""
     east, north = (
         np.rint((lonlat[:, axis] + 180) * PER_DEGREE).astype(np.uint64) for axis in (0, 1)
     )
@@ -81,7 +82,7 @@ def _shared_vertices(paths: Paths, levels: Ints) -> tuple[Floats, Ints]:
     first: Ints
     vertex: Ints
     _, first, vertex = np.unique(
-        _position_keys(paths.lonlat), return_index=True, return_inverse=True
+        position_keys(paths.lonlat), return_index=True, return_inverse=True
     )
     if levels.any():
         is_end = np.zeros(len(first), bool)

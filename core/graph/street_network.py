@@ -1,7 +1,7 @@
 """The street data set that every street analysis starts from."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,16 @@ from core.arrays import Flags, Floats, Ints
 from core.graph.array_graph import ArrayGraph
 from core.graph.geometry import Paths
 
+ROUNDABOUTS = ("roundabout", "circular")  # values of OpenStreetMap's key "junction"
+
+
+@dataclass(frozen=True, eq=False)
+class Plazas:
+    """Lines that go around roundabouts and squares, each with its name."""
+
+    paths: Paths = field(default_factory=lambda: Paths.joined([]))
+    names: pd.Categorical = field(default_factory=lambda: pd.Categorical([]))
+
 
 @dataclass(frozen=True, eq=False)
 class StreetNetwork:
@@ -25,11 +35,17 @@ class StreetNetwork:
     lonlat, ids, cut
         Per junction: its position, its id in the file (or its number, if the file has none),
         and whether streets are known to be missing from it because the data end there.
-    ends, paths, names
-        Per street: its two junctions, its course from the first to the second, and its name
-        ("" if none). Loops and parallel streets are kept here, and left out of ``graph``.
+    ends, paths
+        Per street: its two junctions, and its course from the first to the second. Loops and
+        parallel streets are kept here, and left out of ``graph``.
+    vertex_names
+        The name ("" if none) from each vertex of ``paths`` onwards. It can change in mid-street.
     notes
         What was assumed or left out in reading, in sentences.
+    plazas
+        The outlines of what the file marks as roundabouts and squares.
+    columns, name_column
+        The columns that could give the names, and the one that did.
     """
 
     lonlat: Floats
@@ -37,11 +53,19 @@ class StreetNetwork:
     cut: Flags
     ends: Ints
     paths: Paths
-    names: pd.Categorical
+    vertex_names: pd.Categorical
     notes: tuple[str, ...] = ()
+    plazas: Plazas = field(default_factory=Plazas)
+    columns: tuple[str, ...] = ()
+    name_column: str = ""
 
     def __len__(self) -> int:
         return len(self.lonlat)
+
+    @cached_property
+    def names(self) -> pd.Categorical:
+        """Each street's name where it starts."""
+        return self.vertex_names[self.paths.offsets[:-1]]
 
     @cached_property
     def lengths_m(self) -> Floats:
@@ -59,8 +83,9 @@ class StreetNetwork:
     def fingerprint(self) -> str:
         """A hash of the content."""
         digest = hashlib.sha256()
-        labels = (pd.util.hash_array(self.ids), pd.util.hash_array(self.names))
-        for array in (self.lonlat, self.cut, self.ends, self.paths.lonlat, *labels):
+        labels = map(pd.util.hash_array, (self.ids, self.vertex_names, self.plazas.names))
+        shapes = self.lonlat, self.paths.lonlat, self.plazas.paths.lonlat
+        for array in (*shapes, self.cut, self.ends, *labels):
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 

@@ -1,7 +1,7 @@
 """From straight segments to junctions and streets: points that only shape a street merge away."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,15 @@ class Segments:
     lonlat: Floats
     ends: Ints
     names: pd.Categorical
+
+    @classmethod
+    def along(cls, junctions: Floats, ends: Ints, paths: Paths, names: pd.Categorical) -> Self:
+        """Break streets up again, given each vertex's name. The junctions come first."""
+        vertex = len(junctions) + np.arange(len(paths.lonlat))
+        vertex[paths.offsets[:-1]], vertex[paths.offsets[1:] - 1] = ends.T
+        starts = paths.segment_starts
+        pairs = np.column_stack([vertex[starts], vertex[starts + 1]])
+        return cls(np.vstack([junctions, paths.lonlat]), pairs, names[starts])
 
 
 def trace_streets(
@@ -45,10 +54,10 @@ def trace_streets(
 
     forced = cut if keep is None else cut | keep
     is_junction = ((graph.degree != 2) | forced[order]) & (graph.degree > 0)
-    vertices, offsets, first_segment = _follow(
+    vertices, offsets, onward = _follow(
         graph.starts, graph.neighbours, graph.via, is_junction, len(by_name)
     )
-    if len(vertices) - len(first_segment) < len(graph.neighbours) // 2:
+    if len(vertices) - (len(offsets) - 1) < len(graph.neighbours) // 2:
         notes += ("Closed rings that meet no other street were left out.",)
 
     junctions = order[is_junction]
@@ -59,7 +68,7 @@ def trace_streets(
         cut=cut[junctions],
         ends=number[vertices[np.column_stack([offsets[:-1], offsets[1:] - 1])]],
         paths=Paths(segments.lonlat[order[vertices]], offsets),
-        names=segments.names[by_name[first_segment]],
+        vertex_names=segments.names[by_name][onward],
         notes=notes,
     )
 
@@ -72,7 +81,7 @@ def _follow(
     used = np.zeros(segments, np.bool_)
     vertices = np.empty(len(neighbours), np.int32)
     offsets = np.zeros(len(neighbours) // 2 + 1, np.int64)
-    first_segment = np.empty(len(neighbours) // 2, np.int32)
+    onward = np.empty(len(neighbours), np.int32)  # the segment that leaves each vertex
     size = streets = 0
     for junction in np.flatnonzero(is_junction):
         for way_out in range(starts[junction], starts[junction + 1]):
@@ -85,11 +94,11 @@ def _follow(
                 used[via[arm]] = True
                 here = neighbours[arm]
                 vertices[size] = here
+                onward[size - 1] = onward[size] = via[arm]
                 size += 1
                 if is_junction[here]:
                     break
                 arm = starts[here] + 1 if via[starts[here]] == via[arm] else starts[here]
-            first_segment[streets] = via[way_out]
             streets += 1
             offsets[streets] = size
-    return vertices[:size], offsets[: streets + 1], first_segment[:streets]
+    return vertices[:size], offsets[: streets + 1], onward[:size]

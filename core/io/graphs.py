@@ -12,9 +12,10 @@ import shapely
 from core.arrays import Flags, Floats, Ints, distinct_rows
 from core.errors import InputError
 from core.graph.geometry import Paths
-from core.graph.street_network import StreetNetwork
+from core.graph.street_network import ROUNDABOUTS, Plazas, StreetNetwork
 from core.io.gis import column, to_lonlat
 from core.io.limits import check_vertices
+from core.io.street_names import attribute_columns, find_name_column, street_names
 
 POSITION_COLUMNS = (
     ("lon", "lat"),
@@ -44,13 +45,26 @@ def network_from_graph(graph: nx.Graph, options: Mapping[str, str]) -> StreetNet
     paths = _courses(links, lonlat[ends], crs, options)
 
     # A two-way street is two links of one length between the same junctions.
-    names = pd.Categorical(column(links, "name").map(_joined))
+    name_column = find_name_column(links, options)
+    names = pd.Categorical(street_names(links, name_column).map(_joined))
     by_name = np.argsort(-names.codes, kind="stable")
     identity = np.column_stack([ends, paths.lengths_m().round(2)])
     streets = by_name[distinct_rows(identity[by_name])[0]]
     ends = ends[streets]
     cut = _lost_streets(nodes, ends, order)
-    return StreetNetwork(lonlat, ids, cut, ends, paths.take(streets), names[streets])
+    paths, names = paths.take(streets), names[streets]
+    circling = np.flatnonzero(column(links, "junction").isin(ROUNDABOUTS).to_numpy()[streets])
+    return StreetNetwork(
+        lonlat,
+        ids,
+        cut,
+        ends,
+        paths,
+        names[paths.line_of_vertex],
+        plazas=Plazas(paths.take(circling), names[circling]),
+        columns=attribute_columns(links),
+        name_column=name_column,
+    )
 
 
 def _joined(name: str) -> str:

@@ -16,7 +16,7 @@ def kinds_of(source: Source) -> tuple[str, ...]:
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
         reader = FORMATS[path.suffix.lower()]
         if reader == "osm":
-            return "streets", "transit", "places"
+            return "streets", "transit", "places", "zones"
         if reader == "table" or is_plain_parquet(path):
             return POINTS
         if reader == "gis":

@@ -1,6 +1,7 @@
 """Street networks from GIS lines."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import geopandas as gpd
 import numpy as np
@@ -11,12 +12,12 @@ from core.arrays import Ints, offsets_of
 from core.errors import AmbiguousInput, InputError
 from core.graph.geometry import Paths
 from core.graph.noding import node_lines
-from core.graph.street_network import StreetNetwork
+from core.graph.street_network import ROUNDABOUTS, Plazas, StreetNetwork
 from core.graph.tracing import trace_streets
 from core.io.gis import column, parts_of, to_lonlat
 from core.io.limits import check_vertices
+from core.io.street_names import attribute_columns, find_name_column, street_names
 
-NAME_COLUMNS = ("name", "street", "street_name", "st_name", "fullname", "nombre", "nome", "nom")
 NO = ("", "no", "n", "false", "f", "0", "0.0")
 
 
@@ -27,19 +28,21 @@ def network_from_lines(
     crossings = options.get("crossings")
     if crossings not in (None, "join", "apart"):
         raise AmbiguousInput("Crossings are 'join' or 'apart'.", "crossings", ("join", "apart"))
-    paths, names, levels, skipped = _gather(frames, options)
-    segments, notes = node_lines(paths, names, levels, crossings)
+    paths, lines, skipped = _gather(frames, options)
+    names, circling = pd.Categorical(lines.pop("name")), np.flatnonzero(lines["circles"])
+    plazas = Plazas(paths.take(circling), names[circling])
+    segments, notes = node_lines(paths, names, lines["level"].to_numpy(), crossings)
     del paths
     if skipped:
         notes += (f"Rows that hold no usable line were left out: {skipped:,}.",)
-    return trace_streets(segments, notes=notes)
+    return replace(trace_streets(segments, notes=notes), plazas=plazas, **lines.attrs)
 
 
 def _gather(
     frames: Iterable[gpd.GeoDataFrame], options: Mapping[str, str]
-) -> tuple[Paths, pd.Categorical, Ints, int]:
-    """Keep just the vertices, names and levels, which take far less memory than the rows."""
-    coordinates, sizes, names, levels = [], [], [], []
+) -> tuple[Paths, pd.DataFrame, int]:
+    """Keep just the vertices and a few facts, which take far less memory than the rows."""
+    coordinates, sizes, facts = [], [], []
     skipped, crs = 0, None
     for frame in frames:
         lines, rows = parts_of(frame, shapely.GeometryType.LINESTRING)
@@ -48,14 +51,22 @@ def _gather(
         coordinates.append(xy[usable[line]])
         check_vertices(sum(map(len, coordinates)))
         sizes.append(shapely.get_num_coordinates(lines[usable]))
-        names.append(column(frame, *NAME_COLUMNS).iloc[rows[usable]])
-        levels.append(_levels(frame)[rows[usable]])
+        facts.append(_facts(frame, options).iloc[rows[usable]])
         skipped, crs = skipped + len(frame) - len(np.unique(rows[usable])), frame.crs
     if not any(map(len, sizes)):
         raise InputError("It holds no lines. Streets must be centre lines, not points or areas.")
     lonlat = to_lonlat(np.vstack(coordinates), crs, options)
     paths = Paths(lonlat, offsets_of(np.concatenate(sizes)))
-    return paths, pd.Categorical(pd.concat(names)), np.concatenate(levels), skipped
+    return paths, pd.concat(facts), skipped
+
+
+def _facts(frame: gpd.GeoDataFrame, options: Mapping[str, str]) -> pd.DataFrame:
+    name_column = find_name_column(frame, options)
+    circles = column(frame, "junction").isin(ROUNDABOUTS)
+    facts = street_names(frame, name_column).to_frame("name")
+    facts = facts.assign(level=_levels(frame), circles=circles.to_numpy())
+    facts.attrs = {"columns": attribute_columns(frame), "name_column": name_column}
+    return facts
 
 
 def _levels(frame: gpd.GeoDataFrame) -> Ints:

@@ -20,6 +20,9 @@ STREET_OPTIONS = GIS_OPTIONS | {
     "crossings": "Lines that cross with no shared vertex: 'join' them, or keep them 'apart' as "
     "bridges. By default they are joined only in a file that is not split at its crossings.",
 }
+NAMED_STREET_OPTIONS = STREET_OPTIONS | {
+    "name_column": "The column, or OpenStreetMap key, with each street's name or id; 'A+B' for two."
+}
 EVENT_COLUMNS = {
     "time_column": "Date",
     "clock_column": "Time of day",
@@ -39,7 +42,7 @@ EVENT_OPTIONS = GIS_OPTIONS | {
 PLACE_OPTIONS = GIS_OPTIONS | {
     name: EVENT_OPTIONS[name] for name in ("lon_column", "lat_column", "category_column")
 }
-READING_OPTIONS = STREET_OPTIONS | EVENT_OPTIONS
+READING_OPTIONS = NAMED_STREET_OPTIONS | EVENT_OPTIONS
 
 
 def given_options(options: Mapping[str, object]) -> dict[str, str]:

@@ -25,8 +25,10 @@ class WayFilter:
 
     def accepts(self, tags: Any) -> bool:
         """Tell whether a way with one of the listed values belongs to the network."""
-        if tags.get("area") == "yes":
-            return False
+        return tags.get("area") != "yes" and self.is_open(tags)
+
+    def is_open(self, tags: Any) -> bool:
+        """Tell whether the traveller may use a way or an area."""
         if self.if_allowed and tags.get(self.key) in self.if_allowed:
             return tags.get(self.access[0]) in ("yes", "designated", "permissive")
         for key in self.access:

@@ -35,6 +35,10 @@ class Source:
         how = repr((format_of(self.path.name), sorted(self.options.items()), self.boxed))
         return f"{self.sha256}.{hashlib.sha256(how.encode()).hexdigest()[:12]}"
 
+    def answered(self, options: Mapping[str, str]) -> "Source":
+        """Return the source with further options, which override its own."""
+        return replace(self, options={**self.options, **options})
+
     def cached(self, name: str, read: Callable[[], T], cache: Cache, progress: Progress) -> T:
         """Return what ``read`` makes of the file, unless the cache has it under this name."""
         key = f"{self.fingerprint}/{name}"
@@ -66,7 +70,7 @@ def find_source(reference: str | os.PathLike[str], **options: str | None) -> Sou
     path, name, given = Path(reference).expanduser(), str(reference).lower(), given_options(options)
     if not path.is_file() and not is_transit_folder(path):
         if name in CATALOGUE:
-            return replace(catalogue_source(name), options=given)
+            return catalogue_source(name).answered(given)
         if name not in SAMPLES:
             problem = "is a folder; name the file in it" if path.is_dir() else "does not exist"
             raise InputError(f"{reference} {problem}. The samples are {', '.join(SAMPLES)}.")
@@ -87,7 +91,7 @@ def catalogue_source(name: str) -> Source:
         )
     hashes = [file.sha256 for file in entry.files]
     sha256 = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
-    return Source(entry.path, entry.title, sha256, credit=entry.credit)
+    return Source(entry.path, entry.title, sha256, entry.options, entry.credit)
 
 
 def _hash(path: Path) -> str:

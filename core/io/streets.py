@@ -34,7 +34,7 @@ def read_streets(data: StreetData, network: str = "drive", **options: str | None
     network
         For OpenStreetMap files: "drive", "walk", "cycle" or "water".
     **options
-        ``crs``, ``layer`` or ``crossings``, for data that leave these open.
+        ``crs``, ``layer``, ``crossings`` or ``name_column``, for data that leave these open.
 
     Examples
     --------
@@ -61,7 +61,7 @@ def read_source(source: Source, network: str) -> StreetNetwork:
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
         reader = FORMATS[path.suffix.lower()]
         if reader == "osm":
-            streets = read_osm(path, network)
+            streets = read_osm(path, network, source.options.get("name_column", "name"))
         elif reader == "table":
             raise InputError("It is a table. Streets must be OpenStreetMap, GraphML or GIS lines.")
         elif reader == "graphml":

@@ -2,8 +2,12 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeAlias
 
 import geopandas as gpd
@@ -13,11 +17,12 @@ import shapely
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
-from core.errors import InputError
+from core.errors import InputError, SettingError
 from core.graph.geometry import Paths
 from core.io.formats import FORMATS, opened
 from core.io.gis import as_text, parts_of, read_frames, to_lonlat
 from core.io.options import given_options
+from core.io.osm_boundaries import read_boundaries
 from core.io.source import Source, find_source
 
 ZoneData: TypeAlias = str | os.PathLike[str] | gpd.GeoDataFrame | Source
@@ -32,13 +37,26 @@ class Zones:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the shapes."""
-        return hashlib.sha256(b"".join(shapely.to_wkb(self.shapes))).hexdigest()
+        """A hash of the names and shapes."""
+        content = b"".join([repr(self.names).encode(), *shapely.to_wkb(self.shapes)])
+        return hashlib.sha256(content).hexdigest()
+
+    def only(self, names: Sequence[str]) -> "Zones":
+        """Return the zones with these names, in any letter case; all of them if none is named."""
+        known = [name.casefold() for name in self.names]
+        for name in names:
+            if name.casefold() not in known:
+                close = get_close_matches(name, self.names, cutoff=0)
+                raise InputError(
+                    f"No polygon is named {name!r}. The nearest are {', '.join(close)}."
+                )
+        kept = np.isin(known, [name.casefold() for name in names] or known)
+        return Zones(tuple(compress(self.names, kept)), self.shapes[kept])
 
     @property
     def outlines(self) -> Paths:
         """Every ring of every zone."""
-        return Paths.from_lines(shapely.get_rings(shapely.get_parts(self.shapes)))
+        return Paths.around(self.shapes)
 
     def members(self, lonlat: Floats) -> tuple[Ints, Ints]:
         """Return (zone, point) pairs. Zones may overlap, so a point may be in several."""
@@ -47,7 +65,9 @@ class Zones:
 
 
 def read_zones(data: ZoneData, name_column: str | None = None, **options: str | None) -> Zones:
-    """Read polygons from a GIS file or a GeoDataFrame. Rows with one name form one zone.
+    """Read polygons from a GIS file, a GeoDataFrame, or OpenStreetMap's boundaries.
+
+    Rows with one name form one zone.
 
     Without a ``name_column``, the names come from the column called "name" or else from the text
     column with the most different values. ``options`` are ``crs`` and ``layer``.
@@ -56,11 +76,29 @@ def read_zones(data: ZoneData, name_column: str | None = None, **options: str | 
         return _zones(data, name_column, given_options(options))
     source = data if isinstance(data, Source) else find_source(data, **options)
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
+        if FORMATS[path.suffix.lower()] == "osm":
+            return _zones(read_boundaries(path, source.options.get("layer")), name_column, {})
         if FORMATS[path.suffix.lower()] != "gis":
             raise InputError("Zones must be polygons in GeoJSON, GeoPackage, Parquet or Shapefile.")
         frames = list(read_frames(path, "Polygon", source.options))
         frame = pd.concat(frames) if frames else gpd.GeoDataFrame(geometry=[])
         return _zones(frame, name_column, dict(source.options))
+
+
+def as_zones(data: ZoneData | Zones | None) -> Zones | None:
+    """Read polygons, unless they have been read or there are none."""
+    return data if data is None or isinstance(data, Zones) else read_zones(data)
+
+
+def drawn_polygon(corners: str) -> shapely.Geometry:
+    """Read "lon,lat,lon,lat,...". Two corners make a box."""
+    with suppress(ValueError):
+        lonlat = np.array(corners.split(","), float).reshape(-1, 2)
+        if (np.abs(lonlat) <= (180, 90)).all():
+            shape = shapely.box(*lonlat.ravel()) if len(lonlat) == 2 else shapely.Polygon(lonlat)
+            if (shape := shapely.make_valid(shape, method="structure", keep_collapsed=False)).area:
+                return shape
+    raise SettingError("A drawn area needs the longitude and latitude of each of its corners.")
 
 
 def _zones(frame: gpd.GeoDataFrame, name_column: str | None, options: dict[str, str]) -> Zones:

@@ -15,7 +15,7 @@ class Sample:
     file: str
     credit: str = OSM_CREDIT
     boxed: bool = False
-    kind: str = "streets"
+    kinds: tuple[str, ...] = ("streets",)
 
     @property
     def path(self) -> Path:
@@ -29,21 +29,24 @@ SAMPLES = {
     "astana": Sample("Astana", "astana_streets.parquet", boxed=True),
     "coquimbo": Sample("Coquimbo", "coquimbo_streets.parquet", f"{OSM_CREDIT}, via AequilibraE"),
     "cairns": Sample(
-        "Cairns", "cairns_gtfs.zip", "State of Queensland (TransLink)", kind="transit"
+        "Cairns", "cairns_gtfs.zip", "State of Queensland (TransLink)", kinds=("transit",)
     ),
-    "monaco": Sample("Monaco", "monaco.osm.pbf", kind="transit"),
+    "monaco": Sample("Monaco", "monaco.osm.pbf", kinds=("transit", "streets", "zones")),
     "toronto_burglaries": Sample(
-        "Toronto burglaries", "toronto_burglaries.csv.gz", TORONTO_CREDIT, kind="events"
+        "Toronto burglaries", "toronto_burglaries.csv.gz", TORONTO_CREDIT, kinds=("events",)
     ),
     "toronto_crimes": Sample(
-        "Toronto major crimes", "toronto_crimes.parquet", TORONTO_CREDIT, kind="events"
+        "Toronto major crimes", "toronto_crimes.parquet", TORONTO_CREDIT, kinds=("events",)
     ),
     "synthetic_events": Sample(
-        "Synthetic example", "synthetic_events.csv.gz", "synthetic: no event is real", kind="events"
+        "Synthetic example",
+        "synthetic_events.csv.gz",
+        "synthetic: no event is real",
+        kinds=("events",),
     ),
 }
 
 
 def samples_of(kind: str) -> list[str]:
     """Return the names of the samples of one kind."""
-    return [name for name, sample in SAMPLES.items() if sample.kind == kind]
+    return [name for name, sample in SAMPLES.items() if kind in sample.kinds]

@@ -1,6 +1,7 @@
 """Public data that cannot ship with the project, and is fetched when the user asks."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.folders import cache_folder
@@ -23,13 +24,28 @@ class RemoteFile:
 
 @dataclass(frozen=True)
 class Entry:
-    """A data set of one or more files. ``kinds`` says which inputs it can serve."""
+    """A data set of one or more files. ``kinds`` says which inputs it can serve.
+
+    ``options`` say how to read it, and ``brings`` names entries that are fetched with it.
+    """
 
     name: str
     title: str
     kinds: tuple[str, ...]
     credit: str
     files: tuple[RemoteFile, ...]
+    options: Mapping[str, str] = field(default_factory=dict)
+    brings: tuple[str, ...] = ()
+
+    @property
+    def bundle(self) -> list["Entry"]:
+        """The entry, and those that are fetched with it."""
+        return [self, *(CATALOGUE[name] for name in self.brings)]
+
+    @property
+    def size(self) -> int:
+        """How many bytes there are to fetch."""
+        return sum(file.size for each in self.bundle for file in each.files)
 
     @property
     def folder(self) -> Path:
@@ -38,13 +54,14 @@ class Entry:
 
     @property
     def path(self) -> Path:
-        """What a reader opens: its only file, or its folder."""
-        return self.folder / self.files[0].name if len(self.files) == 1 else self.folder
+        """What a reader opens: its only file, its Shapefile, or its folder."""
+        main = [each for each in self.files if len(self.files) == 1 or each.name.endswith(".shp")]
+        return self.folder / main[0].name if main else self.folder
 
     @property
     def is_fetched(self) -> bool:
         """Files are put in place only once their hash has been checked."""
-        return all((self.folder / file.name).is_file() for file in self.files)
+        return all((each.folder / f.name).is_file() for each in self.bundle for f in each.files)
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -52,6 +69,17 @@ _AACHEN = f"{_GITHUB}/motis-project/test-data/1167cf9b6e17056b2b314500a3af8dea10
 _PETERSBURG = (
     f"{_GITHUB}/AlgoMathITMO/public-transport-network/ed937be480d8fbac848732c73bdf10d4149aa1d5"
     "/data/preprocessed"
+)
+_VENICE = f"{_GITHUB}/De-Qua/Venessia4Working/10f5a92177070ecb33dcd49bd257fef5c43ff5b8"
+_COMUNE = "Comune di Venezia, via the De-Qua project"
+SESTIERI = (
+    "Cannaregio",
+    "Castello",
+    "Dorsoduro",
+    "Giudecca",
+    "San Marco",
+    "San Polo",
+    "Santa Croce",
 )
 _ENTRIES = (
     Entry(
@@ -82,6 +110,102 @@ _ENTRIES = (
                 f"{_PETERSBURG}/routes.json",
                 "310d77cadb4ce54f57fc5affa01f9b99ed42a9338ae9f59bfc3e0f5d3ee9d092",
                 1_079_908,
+            ),
+        ),
+    ),
+    Entry(
+        "venice",
+        "Venice",
+        ("streets",),
+        _COMUNE,
+        (
+            RemoteFile(
+                f"{_VENICE}/databases/pontiDivisi_epsg4326.dbf",
+                "25687216d5aa37926176948ad11d43efb76df6262b3ec957b819746d26599931",
+                338_765,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/pontiDivisi_epsg4326.prj",
+                "98aaf3d1c0ecadf1a424a4536de261c3daf4e373697cb86c40c43b989daf52eb",
+                143,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/pontiDivisi_epsg4326.shp",
+                "f7e657884c96c2193077f907125029d4a545c6da2fefa5ce8514367bacf1aa87",
+                850_596,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/pontiDivisi_epsg4326.shx",
+                "a38bbbbb9f1773958de9809724ddc9fecbb760e26b13d097e20299c2abfd229b",
+                63_108,
+            ),
+        ),
+        brings=("venice_canals", "venice_localities"),
+    ),
+    Entry(
+        "venice_canals",
+        "Venice canals",
+        ("streets",),
+        _COMUNE,
+        (
+            RemoteFile(
+                f"{_VENICE}/databases/acqua_WGS_4326VE.cpg",
+                "3ad3031f5503a4404af825262ee8232cc04d4ea6683d42c5dd0a2f2a27ac9824",
+                5,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/acqua_WGS_4326VE.dbf",
+                "a4af5f69655dd58cce7baa464884dc3110e3e6028e1c7d07da48131ab72f5e79",
+                2_382_238,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/acqua_WGS_4326VE.prj",
+                "98aaf3d1c0ecadf1a424a4536de261c3daf4e373697cb86c40c43b989daf52eb",
+                143,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/acqua_WGS_4326VE.shp",
+                "eb067ecc934f20eddf76c41c91f64300113e2ab899cb5adbf96bf88b8ffe64e3",
+                254_484,
+            ),
+            RemoteFile(
+                f"{_VENICE}/databases/acqua_WGS_4326VE.shx",
+                "b7bbaeb287e13e967702996119fe92b46af3ea5c5e5cbaa9cc226d9c34cee52f",
+                9_044,
+            ),
+        ),
+        options={"name_column": "TC_SPECIE+TC_DENOM"},
+    ),
+    Entry(
+        "venice_localities",
+        "Venice localities",
+        ("zones",),
+        _COMUNE,
+        (
+            RemoteFile(
+                f"{_VENICE}/data_bkp/Localit%C3%A0.cpg",
+                "3ad3031f5503a4404af825262ee8232cc04d4ea6683d42c5dd0a2f2a27ac9824",
+                5,
+            ),
+            RemoteFile(
+                f"{_VENICE}/data_bkp/Localit%C3%A0.dbf",
+                "f5b8b5ebc60172359fdbd846992594493493c18476ac4eac3a8190b7d2f00648",
+                3_881,
+            ),
+            RemoteFile(
+                f"{_VENICE}/data_bkp/Localit%C3%A0.prj",
+                "07de947343a6493fd34edfb64e41195782a782da399c76de5a35427fded226f8",
+                431,
+            ),
+            RemoteFile(
+                f"{_VENICE}/data_bkp/Localit%C3%A0.shp",
+                "60bba6aa4d6d48f72d64f2e3c681c2f3d205dcafb8993ddb88db4bc200aa0735",
+                619_320,
+            ),
+            RemoteFile(
+                f"{_VENICE}/data_bkp/Localit%C3%A0.shx",
+                "232456b6de07837e9470215426623a589bbbf0abbbec9e4d8ea9721b36cd5c2c",
+                948,
             ),
         ),
     ),

@@ -27,12 +27,13 @@ def fetch(
     """
     if (entry := CATALOGUE.get(name.lower())) is None:
         raise InputError(f"The catalogue has no {name!r}, only {', '.join(CATALOGUE)}.")
-    for done, file in enumerate(entry.files):
-        progress(f"Fetching {entry.title}", done / len(entry.files) or None, slow=True)
+    files = [(each, file) for each in entry.bundle for file in each.files]
+    for done, (owner, file) in enumerate(files):
+        progress(f"Fetching {owner.title}", done / len(files) or None, slow=True)
         if folder is None:
-            _download(entry, file)
+            _download(owner, file)
         else:
-            _copy_from(Path(folder), entry, file)
+            _copy_from(Path(folder), owner, file)
     return entry.path
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from core.graph.street_network import StreetNetwork
 from core.io.source import Source, find_source
 from core.io.streets import StreetData, read_streets
-from core.io.zones import ZoneData, Zones, read_zones
+from core.io.zones import ZoneData, Zones, as_zones
 from core.parameters import Value
 from core.steps import Progress, quiet
 from core.streets.analysis import StreetMotifs
@@ -54,8 +54,9 @@ def street_motifs(
     True
     """
     checked = StreetSettings().changed(**settings)
-    zones = area if area is None or isinstance(area, Zones) else read_zones(area)
-    return StreetMotifs(_cities(cities), checked, _cities(transfer), zones, progress=progress)
+    return StreetMotifs(
+        _cities(cities), checked, _cities(transfer), as_zones(area), progress=progress
+    )
 
 
 def _cities(given: Cities) -> list[City]:

@@ -4,19 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
-from threadpoolctl import ThreadpoolController
 
-from core.arrays import Flags, Floats, Ints, distinct_rows, ratio
+from core.arrays import Flags, Floats, Ints, ratio
+from core.kmeans import k_means
 from core.steps import Progress
 from core.transit import naming
 from core.transit.features import Features
 
 DISCONNECTED, NO_PLACES = "disconnected", "no places"
-STARTS = 20
 SILHOUETTE_SAMPLE = 2000
-_THREADS = ThreadpoolController()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,21 +45,11 @@ class Roles:
         return pd.DataFrame(self.centres, self.names, self.vectors.columns)
 
 
-def cluster(vectors: Floats, k: int, seed: int) -> Ints:
-    """Run k-means, with no more clusters than there are different vectors."""
-    vectors = vectors.round(9)
-    k = min(k, len(distinct_rows(vectors)[0])) if vectors.size else 0
-    if k < 2:
-        return np.zeros(len(vectors), int)
-    with _THREADS.limit(limits=1):  # sums, and so ties, would otherwise depend on the threads
-        return KMeans(k, n_init=STARTS, random_state=seed).fit_predict(vectors)
-
-
 def _clustered(
     vectors: pd.DataFrame, members: Flags, k: int, seed: int, rank: Floats
 ) -> tuple[Ints, Floats]:
     """Return labels and centres, with the role of the highest mean ``rank`` first."""
-    found = cluster(vectors[members].to_numpy(), k, seed)
+    found = k_means(vectors[members].to_numpy(), k, seed)
     means = np.bincount(found, rank[members]) / np.bincount(found)
     labels = np.full(len(vectors), -1)
     labels[members] = np.argsort(np.argsort(-means, kind="stable"))[found]
@@ -119,6 +106,6 @@ def silhouettes(roles: Roles, seed: int, progress: Progress) -> pd.Series:
     scores = {}
     for k in range(2, min(11, len(vectors))):
         progress("Trying each number of roles", (k - 2) / 9)
-        if len(set(labels := cluster(vectors, k, seed))) == k:
+        if len(set(labels := k_means(vectors, k, seed))) == k:
             scores[k] = silhouette_score(vectors, labels)
     return pd.Series(scores, dtype=float)

@@ -18,7 +18,7 @@ from core.samples.catalogue import CATALOGUE
     help="Find the files in this folder and its archives, and use no network.",
 )
 def fetch(names: tuple[str, ...], folder: Path | None) -> None:
-    """Get public data that cannot ship with City Patterns: aachen or st_petersburg."""
+    """Get public data that cannot ship with City Patterns. A wrong NAME lists the right ones."""
     from core.samples import fetching
     from dashboard.cli.terminal import progress_bar
 

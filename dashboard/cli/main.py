@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from core.errors import AmbiguousInput, CityPatternsError
+from dashboard.cli.districts import districts
 from dashboard.cli.events import events
 from dashboard.cli.fetch import fetch
 from dashboard.cli.options import flag
@@ -25,7 +26,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[serve, streets, events, transit, fetch, prepare])
+@click.group(cls=_Commands, commands=[serve, streets, events, transit, districts, fetch, prepare])
 @click.version_option(package_name="citypatterns")
 def main() -> None:
     """Find the patterns that a city repeats."""

@@ -109,7 +109,7 @@ def _slider(name: str, parameter: Parameter, value: float, dead: str) -> Any:
     return html.Div(
         [heading, slider, html.P(parameter.help, className="help")],
         className="slider",
-        **attributes(slider=name, unit=parameter.unit, dead=dead, **limits),
+        **attributes(slider=name, unit=parameter.unit, dead=dead, blank=parameter.blank, **limits),
     )
 
 

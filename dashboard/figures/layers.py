@@ -26,6 +26,11 @@ class Style:
     label: str = ""
 
 
+def solid(colour: str, label: str = "") -> Style:
+    """Return a style that is the same in both themes."""
+    return Style(Colour(colour, colour), label)
+
+
 @dataclass(frozen=True)
 class Size:
     """A dot's diameter or a line's width: so many metres, within limits in pixels."""

@@ -1,7 +1,7 @@
 """HTML and SVG from templates. Every value is escaped, so users' text stays text."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jinja2
@@ -28,6 +28,11 @@ def plain_table(
 ) -> Markup:
     """Return a small table. With ``actions``, each row's first cell is a button."""
     return render("table.html", titles=titles, rows=rows, actions=actions)
+
+
+def chips(labels: Mapping[str, str]) -> Markup:
+    """Return a row of small buttons, given their labels by action."""
+    return render("chips.html", chips=labels)
 
 
 def figure_text(value: float, spec: str) -> str:

@@ -40,6 +40,7 @@ UNASSIGNED = Colour(NEUTRAL, NEUTRAL)
 NOT_COUNTED = Colour("#cfd3da", "#4b515e")
 GRID = "rgba(139,144,154,0.22)"
 RAMP = ("#fde725", "#8fd744", "#2fb47c", "#25858e", "#38588c", "#482173")  # steps of viridis
+HEAT = ("#8fb8e8", "#5f8fd9", "#8a5cc7", "#d0479b", "#ee5a3c", "#f5a300")  # lines, on either theme
 SEQUENTIAL = ((0, "#eef2fb"), (0.5, "#93b1ec"), (1, "#1f4fae"))
 DIVERGING = ((0, "#b5541c"), (0.25, "#efb88a"), (0.5, "#f1f1f1"), (0.75, "#93b1ec"), (1, "#1f4fae"))
 _AXIS: dict[str, Any] = {

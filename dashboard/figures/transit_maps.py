@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +22,9 @@ from dashboard.figures.layers import (
     Style,
     bounds_of,
     credits_of,
+    solid,
 )
+from dashboard.figures.ramps import graded
 
 MEASURES = FEATURES | {
     "places": "Places",
@@ -54,15 +55,11 @@ class Look:
     journeys: Sequence[Journey] = field(default_factory=list)
 
 
-def _solid(colour: str, label: str = "") -> Style:
-    return Style(theme.Colour(colour, colour), label)
-
-
 def role_styles(result: TransitRoles, side: Side) -> list[Style]:
     """Return a style for each role, then for the supernodes set aside."""
     roles = result.roles_of(side)
     colours = map(theme.category, result.colours(side))
-    return [*map(_solid, colours, roles.names), Style(theme.UNASSIGNED, roles.apart)]
+    return [*map(solid, colours, roles.names), Style(theme.UNASSIGNED, roles.apart)]
 
 
 def role_ids(result: TransitRoles, side: Side) -> list[str]:
@@ -84,24 +81,6 @@ def _roles(
     return styles, classes, legend
 
 
-def _measure(values: pd.Series) -> tuple[list[Style], Ints, list[LegendEntry]]:
-    """Cut at quantiles that are finer at the top, where the few that stand out are."""
-    known = values.dropna().round(12)
-    edges: Any = (
-        np.unique(known.quantile([0.25, 0.5, 0.75, 0.9, 0.98], "lower")) if len(known) else []
-    )
-    classes = np.where(values.isna(), len(edges) + 1, np.searchsorted(edges, values.round(12)))
-    ranges = known.groupby(classes[values.notna()]).agg(["min", "max"])
-    styles = [Style(theme.UNASSIGNED, "not known")] * (len(edges) + 2)
-    for step, low, high in ranges.itertuples():
-        texts = dict.fromkeys(
-            f"{each:,.0f}" if abs(each) >= 100 else f"{each:.2g}" for each in (low, high)
-        )
-        shade = theme.RAMP[round(step * (len(theme.RAMP) - 1) / max(ranges.index.max(), 1))]
-        styles[step] = _solid(shade, " to ".join(texts))
-    return styles, classes, [LegendEntry(styles[step]) for step in np.unique(classes)]
-
-
 def _routes(result: TransitRoles) -> tuple[Layer, list[LegendEntry]]:
     """Draw each stretch between two supernodes once for each mode, with buses at the bottom."""
     service, node, route = result.service, result.rides.node, result.rides.route
@@ -111,7 +90,7 @@ def _routes(result: TransitRoles) -> tuple[Layer, list[LegendEntry]]:
     modes = sorted(set(mode), key=lambda name: (name in MODE_COLOURS, name))[:200]
     stretches = [ends[mode == name][distinct_links(ends[mode == name])] for name in modes]
     styles = [
-        _solid(theme.category(MODE_COLOURS[name]), f"{name} route")
+        solid(theme.category(MODE_COLOURS[name]), f"{name} route")
         if name in MODE_COLOURS
         else Style(theme.STREET if name == "bus" else theme.SOFT_INK, f"{name} route")
         for name in modes
@@ -126,7 +105,7 @@ def _routes(result: TransitRoles) -> tuple[Layer, list[LegendEntry]]:
 def _places(result: TransitRoles) -> tuple[Layer, list[LegendEntry]]:
     category = result.places.category
     common = list(category.value_counts().nlargest(MOST_PLACE_KINDS).index)
-    styles = [_solid(theme.category(11 - n), f"place: {name}") for n, name in enumerate(common)]
+    styles = [solid(theme.category(11 - n), f"place: {name}") for n, name in enumerate(common)]
     styles += [Style(theme.STREET, "other place")] * (len(category.categories) > len(common))
     classes = pd.Index(common).get_indexer(category) % (len(common) + 1)
     key = result.place_input.fingerprint if result.place_input else ""
@@ -164,10 +143,10 @@ def transit_atlas(result: TransitRoles, look: Look) -> Atlas:
     for journey, colour, width in zip(look.journeys, JOURNEY_COLOURS, (10, 6, 2.5), strict=False):
         legs = [nodes for _, nodes in journey.legs]
         paths = Paths(lonlat[np.concatenate(legs)], offsets_of(np.array(list(map(len, legs)))))
-        layers.append(Layer("lines", paths, [_solid(colour, journey.kind)], Size(0, width, width)))
+        layers.append(Layer("lines", paths, [solid(colour, journey.kind)], Size(0, width, width)))
 
     if look.colour in MEASURES:
-        styles, classes, legend = _measure(result.supernodes[look.colour])
+        styles, classes, legend = graded(result.supernodes[look.colour])
     elif look.colour == "both":
         styles, classes, around = _roles(result, "neighbourhood", "ring: ")
         layers.append(Layer("points", lonlat, styles, RING, "", classes, look.lit))

@@ -21,7 +21,7 @@ QUESTIONS = (
     ("streets", "Street motifs", "Which kinds of junction recur, and where?", True),
     ("events", "Event networks", "Do events follow each other, and how?", True),
     ("transit", "Transit roles", "What part does each stop play?", True),
-    ("districts", "Districts", "Which districts do the streets make?", False),
+    ("districts", "Districts", "Which districts do the streets make?", True),
     ("networks", "Motif lab", "Which small patterns mark a network?", False),
 )
 

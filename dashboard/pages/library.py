@@ -1,9 +1,11 @@
 """The views that every page has for its data: the list of data sets, and taking in an upload."""
 
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from core.errors import AmbiguousInput, InputError, SettingError
 from core.io.options import READING_OPTIONS, given_options
+from core.samples.catalogue import CATALOGUE
 from core.samples.fetching import fetch
 from dashboard.figures.markup import render
 from dashboard.pages.page import Page, Update
@@ -29,14 +31,10 @@ def options_for(page: Page, name: str, visit: Visit) -> list[dict[str, str]]:
 def listing(page: Page, visit: Visit) -> Update:
     """Show the viewer's uploads, and offer them in each input."""
     uploads = visit.services.store.owned_by(visit.viewer)
-    main_input = next(iter(page.inputs.values()), None)
-    offers = (
-        [each for each in main_input.catalogue if not each.is_fetched]
-        if main_input and page.prefers
-        else []
-    )
+    offers = [CATALOGUE[name] for name in page.offers if not CATALOGUE[name].is_fetched]
+    examples = {title: urlencode(state) for title, state in page.ready_examples.items()}
     return Update(
-        html={"uploads": render("uploads.html", uploads=uploads, offers=offers)},
+        html={"uploads": render("uploads.html", uploads=uploads, offers=offers, examples=examples)},
         props=[
             ({"control": name}, {"data": options_for(page, name, visit)}) for name in page.inputs
         ],
@@ -71,7 +69,8 @@ def fetching(page: Page, visit: Visit) -> Update:
     for name, wanted in page.inputs.items():
         if entry in (each.name for each in wanted.catalogue):
             fetch(entry, progress=visit.progress)
-            return replace(listing(page, visit), goto={name: entry})
+            shows = (each for each in page.ready_examples.values() if each[name] == entry)
+            return replace(listing(page, visit), goto=next(shows, {name: entry}))
     raise SettingError("The catalogue has no such data for this page.")
 
 

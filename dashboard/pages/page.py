@@ -8,7 +8,7 @@ from markupsafe import escape
 
 from core.errors import SettingError
 from core.io.source import Source
-from core.parameters import Settings
+from core.parameters import Parameter, Settings
 from core.samples import samples_of
 from core.samples.catalogue import CATALOGUE, Entry
 from dashboard.figures.layers import Atlas
@@ -113,8 +113,12 @@ class Page:
     resets
         Keys that return to their default when certain others change, since they would then point
         at something else.
-    prefers
-        Catalogue entries that the page opens on, once they are fetched.
+    display
+        Keys that only say how to show the result, declared as settings are.
+    offers, prefers
+        Catalogue entries that the page offers to fetch, and those that it then opens on.
+    examples
+        States that are one click away, by title, once their data are there.
     rehearsals
         Further states to work out during set-up, so that every kernel has been compiled.
     """
@@ -131,7 +135,10 @@ class Page:
     inputs: Mapping[str, DataInput] = field(default_factory=dict)
     defaults: Mapping[str, str] = field(default_factory=dict)
     resets: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    display: Mapping[str, Parameter] = field(default_factory=dict)
+    offers: Sequence[str] = ()
     prefers: Sequence[str] = ()
+    examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     rehearsals: Sequence[Mapping[str, str]] = ()
     tables: Mapping[str, Download] = field(default_factory=dict)
 
@@ -157,10 +164,20 @@ class Page:
     @property
     def default_state(self) -> dict[str, str]:
         """Every key of the URL, with its default as a link would spell it."""
-        parameters = self.settings.parameters()
+        parameters = self.settings.parameters() | dict(self.display)
         state = {name: each.spell(each.default) for name, each in parameters.items()}
         state |= {"basemap": "osm", "select": ""} | dict.fromkeys(self.inputs, "")
         return state | ({"tab": self.tabs[0].name} if self.tabs else {}) | dict(self.defaults)
+
+    @property
+    def ready_examples(self) -> dict[str, dict[str, str]]:
+        """The whole state of each example whose data are on this machine."""
+        blank = {key: text for key, text in self.default_state.items() if key != "basemap"}
+        return {
+            title: blank | dict(state)
+            for title, state in self.examples.items()
+            if all(CATALOGUE[each].is_fetched for each in state.values() if each in CATALOGUE)
+        }
 
     def opening_state(self, visit: Visit) -> dict[str, str]:
         """Return what a bare address gains: files named at start-up, or a fetched entry."""

@@ -1,5 +1,6 @@
 """What a view is given: who asks, the state in their URL, and the data open to them."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +26,11 @@ class Visit:
     def ids(self, name: str) -> list[str]:
         """Return the data set ids that one key of the URL lists."""
         return list(dict.fromkeys(filter(None, self.query.get(name, "").split(","))))
+
+    def selected(self, kind: str, count: int) -> int | None:
+        """Return 17 if the selection is "kind:17", and there are so many."""
+        found = re.fullmatch(rf"{kind}:([0-9]{{1,12}})", self.query["select"])
+        return int(found[1]) if found and int(found[1]) < count else None
 
     def served_ids(self, kind: str) -> list[str]:
         """Return the ids of the files of one kind that were named when the server started."""

@@ -221,10 +221,10 @@ def test_the_theme_switches_and_is_remembered(tab, site):
     )
 
 
-@pytest.mark.parametrize("path", ["", "streets", "events", "transit", "nowhere"])
+@pytest.mark.parametrize("path", ["", "streets", "events", "transit", "districts", "nowhere"])
 @pytest.mark.parametrize("width", [375, 900, 1366])
 def test_pages_fit_the_screen(new_tab, site, path, width):
     tab = new_tab(viewport={"width": width, "height": 768})
     tab.goto(site + path)
-    tab.locator(".missing, .sheet-points").first.wait_for()
+    tab.locator(".missing, .sheet").first.wait_for()
     assert tab.evaluate("document.documentElement.scrollWidth") <= width

@@ -25,6 +25,7 @@ export class SceneMap {
     map.on("mousemove", (event) => this.hover(event));
     map.on("mouseout", () => this.hover());
     map.on("click", ({ latlng, originalEvent }) => {
+      if (this.takeClick) return this.takeClick(latlng);
       const hit = this.featureAt(latlng);
       select(hit ? hit.layer.pick + hit.index : "", originalEvent.clientX);
     });
@@ -73,7 +74,7 @@ export class SceneMap {
   }
 
   hover(event) {
-    const hit = event && !this.isMoving && this.featureAt(event.latlng);
+    const hit = event && !this.isMoving && !this.takeClick && this.featureAt(event.latlng);
     this.frame.classList.toggle("pointing", Boolean(hit));
     if (!hit) return;
     const { label, [theme()]: colour } = hit.layer.styles[hit.layer.classes?.[hit.index] ?? 0];

@@ -1,23 +1,18 @@
 """From the state in the URL to an analysis."""
 
-from dataclasses import replace
-
-from core.errors import SettingError
 from core.events.analysis import EventNetworks
 from core.events.settings import EventSettings
 from core.io.events import Events, cached_events
 from core.io.options import EVENT_OPTIONS, given_options
 from core.io.source import Source
+from dashboard.pages.inputs import only_source
 from dashboard.server.visit import Visit
 
 
 def study(visit: Visit) -> EventNetworks:
     """Return the analysis that the URL describes. Its columns override the stored ones."""
-    if len(ids := visit.ids("events")) != 1:
-        raise SettingError("Choose one table of events.")
-    source = visit.source(ids[0])
     chosen = given_options({option: visit.query[option] for option in EVENT_OPTIONS})
-    source = replace(source, options={**source.options, **chosen})
+    source = only_source(visit, "events", "Choose one table of events.").answered(chosen)
     return EventNetworks(
         source, EventSettings.parse(visit.query), visit.services.cache, visit.progress
     )

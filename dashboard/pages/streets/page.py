@@ -11,15 +11,13 @@ from dashboard.components.shell import analysis_layout
 from dashboard.figures.markup import render
 from dashboard.figures.street_cards import junction_card
 from dashboard.figures.street_maps import street_atlas
+from dashboard.pages.inputs import ZONES_INPUT, polygons, streets_of
 from dashboard.pages.page import DataInput, Download, Page, Update
 from dashboard.pages.streets.selection import spotlight
 from dashboard.pages.streets.study import (
     MOST_CITIES,
     MOST_TRANSFERRED,
-    polygons,
-    streets_of,
     study,
-    zones_of,
 )
 from dashboard.pages.streets.tabs import TABS
 from dashboard.server.visit import Visit
@@ -78,8 +76,8 @@ STREETS = Page(
     inputs={
         "cities": DataInput("streets", streets_of, MOST_CITIES),
         "transfer": DataInput("streets", streets_of, MOST_TRANSFERRED),
-        "zones": DataInput("zones", zones_of),
-        "area": DataInput("zones", zones_of),
+        "zones": ZONES_INPUT,
+        "area": ZONES_INPUT,
     },
     defaults={"cities": "montevideo,gothenburg,astana", "city": "", "pair": "hd,cr"},
     resets={

@@ -1,13 +1,10 @@
 """From the state in the URL to an analysis."""
 
 from core.errors import SettingError
-from core.graph.street_network import StreetNetwork
-from core.io.source import Source
-from core.io.streets import cached_streets
-from core.io.zones import Zones, read_zones
 from core.streets.analysis import StreetMotifs
 from core.streets.chain import City
 from core.streets.settings import StreetSettings
+from dashboard.pages.inputs import polygons
 from dashboard.server.visit import Visit
 
 MOST_CITIES, MOST_TRANSFERRED = 6, 3
@@ -26,22 +23,6 @@ def _cities(visit: Visit, name: str, most: int) -> list[City]:
     if len(ids := visit.ids(name)) > most:
         raise SettingError(f"The page takes at most {most} cities. The command line takes more.")
     return [City(source.name, source) for source in map(visit.source, ids)]
-
-
-def polygons(visit: Visit, name: str) -> Zones | None:
-    """Return the zones that one key of the URL names, if any."""
-    return next((zones_of(visit.source(each), visit) for each in visit.ids(name)), None)
-
-
-def zones_of(source: Source, visit: Visit) -> Zones:
-    """Read polygons, through the cache."""
-    return source.cached("zones", lambda: read_zones(source), visit.services.cache, visit.progress)
-
-
-def streets_of(source: Source, visit: Visit) -> StreetNetwork:
-    """Read streets, through the cache."""
-    network = StreetSettings.parse(visit.query).network
-    return cached_streets(source, network, visit.services.cache, visit.progress)
 
 
 def scope(visit: Visit, result: StreetMotifs) -> int | None:

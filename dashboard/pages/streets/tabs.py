@@ -20,11 +20,12 @@ from dashboard.components.charts import (
 )
 from dashboard.components.controls import data_input, setting
 from dashboard.figures import street_charts, street_diagnostics
-from dashboard.figures.markup import render
+from dashboard.figures.markup import chips
 from dashboard.figures.street_cards import motif_cards
 from dashboard.figures.street_maps import motif_styles
+from dashboard.pages.inputs import polygons
 from dashboard.pages.page import Page, Tab, Update
-from dashboard.pages.streets.study import polygons, scope, study
+from dashboard.pages.streets.study import scope, study
 from dashboard.server.visit import Visit
 
 LISTED_PATCHES = 100
@@ -32,8 +33,8 @@ LISTED_PATCHES = 100
 
 def _city_chips(name: str, visit: Visit, result: StreetMotifs) -> dict[str, Any]:
     """Offer to limit a tab to one city."""
-    chips = [("", "All cities"), *enumerate(result.city_names)] if len(result.cities) > 1 else []
-    return {name: render("chips.html", key="city", chips=chips)}
+    cities = [("", "All cities"), *enumerate(result.city_names)] if len(result.cities) > 1 else []
+    return {name: chips({f"city={city}": label for city, label in cities})}
 
 
 def _motifs_layout(page: Page, visit: Visit) -> list[Any]:

@@ -91,13 +91,14 @@ TRANSIT = Page(
         "feeds": DataInput("transit", feed_of, MOST_FEEDS),
         "places": DataInput("places", places_of),
     },
-    defaults={"feeds": "monaco", "origin": ""}
-    | {k: v.spell(v.default) for k, v in DISPLAY.items()},
+    display=DISPLAY,
+    defaults={"feeds": "monaco", "origin": ""},
     resets={
         **dict.fromkeys(("select", "origin"), _RENUMBERING),
         **dict.fromkeys(("day", "mode"), ("feeds",)),
         "off": ("feeds", *SERVICE),
     },
+    offers=["aachen", "st_petersburg"],
     prefers=["aachen"],
     tables={
         "supernodes.csv": Download(

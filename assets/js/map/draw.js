@@ -1,0 +1,47 @@
+// Drawing an area on the first map: a click for each corner.
+
+import { button, element } from "../dom.js";
+import * as state from "../state.js";
+import { sceneMaps } from "./maps.js";
+
+const CLOSING_PX = 10;
+
+/** Put the corners of what the user draws in the state, under `key`. */
+export function drawArea(key) {
+  const [shown] = sceneMaps;
+  if (!shown || shown.takeClick) return;
+  const { map, frame } = shown;
+  const corners = [];
+  const outline = L.polygon([], { className: "drawn", interactive: false }).addTo(map);
+  const follow = ({ latlng }) => outline.setLatLngs([...corners, latlng]);
+  const onKey = ({ key: pressed }) => ({ Enter: finish, Escape: stop })[pressed]?.();
+  const hint = element("div", { className: "status drawing-hint" });
+  hint.append(element("div", {}, "Click each corner. Two make a box."), button("Done", finish), button("Cancel", stop));
+
+  function stop() {
+    shown.takeClick = null;
+    map.off("mousemove", follow).doubleClickZoom.enable();
+    removeEventListener("keydown", onKey);
+    [outline, hint].forEach((each) => each.remove());
+    frame.classList.remove("drawing");
+  }
+
+  function finish() {
+    stop();
+    const numbers = corners.map((each) => each.wrap()).flatMap(({ lng, lat }) => [lng.toFixed(5), lat.toFixed(5)]);
+    if (corners.length > 1) state.set({ [key]: numbers.join(",") });
+  }
+
+  shown.takeClick = (latlng) => {
+    const isAt = (corner) => map.project(corner).distanceTo(map.project(latlng)) < CLOSING_PX;
+    if (corners.length > 1 && [corners[0], corners.at(-1)].some(isAt)) return finish();
+    if (!corners.some(isAt)) corners.push(latlng);
+    follow({ latlng });
+  };
+  map.on("mousemove", follow).doubleClickZoom.disable();
+  addEventListener("keydown", onKey);
+  frame.classList.add("drawing");
+  frame.append(hint);
+  frame.scrollIntoView({ block: "nearest" });
+  map.getContainer().focus();
+}

@@ -1,0 +1,191 @@
+"""The result of a district analysis, and every question that can be put to it."""
+
+from functools import cached_property
+
+import geopandas as gpd
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats, Ints, cross_count, ratio
+from core.districts import findings, scoring
+from core.districts.chain import DistrictChain
+from core.districts.dual import twins
+from core.districts.equilibrium import Equilibrium, equilibrium
+from core.districts.outlines import outlines
+from core.districts.settings import DistrictSettings
+from core.districts.syntax import Syntax, space_syntax
+from core.errors import SettingError
+from core.io.zones import Zones
+from core.labels import colours_by_overlap
+from core.steps import step
+
+_CLUSTERING = ("districts", "modes", "time_scale", "method", "seed")
+
+
+class Districts(DistrictChain):
+    """Made by `find_districts`. Each part is worked out when it is first asked for."""
+
+    reference: Zones | None = None
+
+    @property
+    def findings(self) -> str:
+        """What was found, in a sentence or two."""
+        return findings.headline(self, self.score)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was read, assumed or left out."""
+        return findings.notes(self, self.score)
+
+    @cached_property
+    def nodes(self) -> gpd.GeoDataFrame:
+        """A row per node. ``district`` counts from 1, and is missing where a node is cut off."""
+        dual, found = self.dual, self.partition
+        table = {
+            "name": dual.names,
+            "lon": dual.lonlat[:, 0],
+            "lat": dual.lonlat[:, 1],
+            "degree": dual.graph.degree,
+            "access_time": self.access_times,
+            "district": _from_one(found.district),
+            "firmness": found.firmness,
+            "piece": dual.piece + 1,
+            "access_percentile": self.percentiles(self.access_times),
+            "length_m": dual.node_lengths_m.round(1),
+            "twins": _from_one(self.twins),
+        }
+        if self.zones:
+            table["reference"] = pd.Categorical.from_codes(self.zone_of_node, self.zones.names)
+        return gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(*dual.lonlat.T), crs=4326)
+
+    def percentiles(self, values: Floats) -> Floats:
+        """Rank values from 0 to 100 within each piece, since those of two pieces do not compare."""
+        return 100 * pd.Series(values).round(7).groupby(self.dual.piece).rank(pct=True).to_numpy()
+
+    @cached_property
+    def districts(self) -> pd.DataFrame:
+        """A row per district: its best-connected named street, size, and mean firmness."""
+        dual, district = self.dual, self.partition.district
+        placed = district >= 0
+        nodes, label = np.bincount(district[placed]), district[placed]
+        named = np.flatnonzero(placed & dual.has_name)
+        named = named[np.argsort(dual.graph.degree[named], kind="stable")]
+        main = np.full(len(nodes), "", object)
+        main[district[named]] = dual.names[named]
+        table = {
+            "main_street": main,
+            "nodes": nodes,
+            "length_km": np.bincount(label, dual.node_lengths_m[placed]) / 1000,
+            "firmness": np.bincount(label, self.partition.firmness[placed]) / nodes,
+        }
+        return pd.DataFrame(table, pd.RangeIndex(1, len(nodes) + 1, name="district"))
+
+    @step("Outlining districts", upto="seed")
+    def outlines(self) -> gpd.GeoDataFrame:
+        """`districts`, with a polygon for each."""
+        shapes = outlines(self.dual, self.partition.district)
+        return gpd.GeoDataFrame(self.districts, geometry=shapes, crs=4326)
+
+    @cached_property
+    def colours(self) -> list[int]:
+        """Each district's colour, matched by shared nodes to the result at default settings."""
+        defaults = {name: getattr(DistrictSettings(), name) for name in _CLUSTERING}
+        own, usual = self.partition.district, self.with_settings(**defaults).partition.district
+        overlap = cross_count(own, usual, (own.max() + 1, usual.max() + 1))
+        return colours_by_overlap(overlap, range(overlap.shape[1]))
+
+    @step("Looking for twins", upto="turn")
+    def twins(self) -> Ints:
+        """Each node's set of twins, which have the same neighbours; -1 for none."""
+        return twins(self.dual.graph)
+
+    def from_node(self, node: int) -> pd.DataFrame:
+        """Return each node's commute time and correlation with one node; NaN in other pieces."""
+        if not 0 <= node < len(self.dual):
+            raise SettingError(
+                f"There is no node {node}. They count from 0 to {len(self.dual) - 1}."
+            )
+        products, access = np.full(len(self.dual), np.nan), self.access_times
+        for piece in self.pieces[self.dual.piece[node] :][:1]:
+            products[piece.nodes] = piece.walk.products(int(np.searchsorted(piece.nodes, node)))
+        commute = (access + access[node] - 2 * products).round(8).clip(0)
+        correlation = products / np.sqrt(access * access[node])
+        return pd.DataFrame({"commute_time": commute, "correlation": correlation.clip(-1, 1)})
+
+    @property
+    def spectrum(self) -> pd.DataFrame:
+        """The largest piece's slowest modes: eigenvalue, time in steps and participation ratio."""
+        modes, kept = self.kept_modes()
+        table = {
+            "eigenvalue": 1 - modes.rates,
+            "time": ratio(np.ones(len(modes.rates)), modes.rates, undefined=np.inf),
+            "participation": modes.participation,
+            "kept": np.arange(len(modes.rates)) < kept,
+        }
+        return pd.DataFrame(table, pd.RangeIndex(1, len(modes.rates) + 1, name="mode"))
+
+    def syntax(self, *, local: bool = False) -> pd.DataFrame:
+        """Return integration and choice: over each piece, or within ``radius`` steps.
+
+        If paths were sampled, ``attrs["errors"]`` has the two largest relative standard errors.
+        """
+        radius, seed = self.settings.radius if local else None, self.settings.seed
+
+        def measure() -> list[Syntax]:
+            return [space_syntax(each.graph, radius, seed, self.progress) for each in self.pieces]
+
+        key = self.key(f"syntax/{radius}/{seed}", "turn")
+        found = self.remember(key, "Measuring integration and choice", measure)
+        values = np.full((len(self.dual), 2), np.nan)
+        for piece, own in zip(self.pieces, found, strict=True):
+            values[piece.nodes] = np.column_stack([own.integration, own.choice])
+        table = pd.DataFrame(values, columns=["integration", "choice"])
+        table.attrs["errors"] = max((each.errors for each in found if each.errors), default=None)
+        return table
+
+    @step("Finding the equilibrium", upto="turn")
+    def equilibrium(self) -> Equilibrium:
+        """The traffic equilibrium of the largest piece."""
+        found, nodes = equilibrium(self.pieces[0].graph), self.pieces[0].nodes
+        found.links[["start", "end"]] = nodes[found.links[["start", "end"]].to_numpy()]
+        return found
+
+    @cached_property
+    def zones(self) -> Zones | None:
+        """The chosen reference polygons."""
+        return self.reference.only(self.settings.reference_names) if self.reference else None
+
+    @cached_property
+    def zone_of_node(self) -> Ints:
+        """Each node's reference polygon, or -1."""
+        if not (zones := self.zones):
+            return np.full(len(self.dual), -1)
+        key = self.key(f"zones/{zones.fingerprint}", "turn")
+        return self.remember(
+            key, "Placing streets", lambda: scoring.zone_of_nodes(self.dual, zones)
+        )
+
+    @cached_property
+    def score(self) -> scoring.Score | None:
+        """How well the districts match the reference, if there is one."""
+        if not (zones := self.zones):
+            return None
+        district, lonlat, seed = self.partition.district, self.dual.lonlat, self.settings.seed
+        return self.remember(
+            self.key(f"score/{zones.fingerprint}", "seed"),
+            "Scoring districts",
+            lambda: scoring.score(district, self.zone_of_node, zones, lonlat, seed),
+        )
+
+    def to_networkx(self) -> nx.Graph:
+        """Return the graph that is walked on, with each node's row."""
+        graph = nx.Graph()
+        graph.add_nodes_from(self.nodes.drop(columns="geometry").to_dict("index").items())
+        matrix = self.dual.graph.matrix(self.dual.weights)
+        graph.add_edges_from(nx.from_scipy_sparse_array(matrix).edges(data=True))
+        return graph
+
+
+def _from_one(numbers: Ints) -> pd.arrays.IntegerArray:
+    return pd.arrays.IntegerArray(numbers.astype(np.int64) + 1, numbers < 0)

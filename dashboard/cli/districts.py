@@ -1,0 +1,46 @@
+"""`citypatterns districts`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from core.districts.settings import DistrictSettings
+from core.io.options import NAMED_STREET_OPTIONS
+from dashboard.cli.options import out_option, reading_options, settings_options
+
+
+@click.command()
+@click.argument("source")
+@out_option
+@click.option("--area", metavar="FILE", help="Polygons that limit the network.")
+@click.option("--area-column", metavar="NAME", help="The column that names them.")
+@click.option("--reference", metavar="FILE", help="Polygons to score the districts against.")
+@click.option("--reference-column", metavar="NAME", help="The column that names them.")
+@settings_options(DistrictSettings)
+@reading_options(NAMED_STREET_OPTIONS)
+def districts(source: str, out: Path | None, **options: Any) -> None:
+    """Find the districts that streets or canals make, and the streets that are hard to reach.
+
+    SOURCE is an OpenStreetMap, GraphML or GIS line file, a sample such as gothenburg, or a fetched
+    entry such as venice.
+    """
+    from core.districts.api import find_districts
+    from core.districts.export import write_districts
+    from core.io.source import find_source
+    from core.io.zones import read_zones
+    from dashboard.cli.terminal import print_summary, progress_bar
+
+    reading = {name: options.pop(name) for name in NAMED_STREET_OPTIONS}
+    with progress_bar() as progress:
+        for role in ("area", "reference"):
+            file, column = options[role], options.pop(f"{role}_column")
+            options[role] = file and read_zones(
+                file, column, crs=reading["crs"], layer=reading["layer"]
+            )
+        result = find_districts(find_source(source, **reading), progress=progress, **options)
+        findings, score = result.findings, result.score
+        if out:
+            write_districts(result, out)
+    tables = [result.districts.round(2), *([score.agreement.round(3)] if score else [])]
+    print_summary([findings], tables, result.notes, out)

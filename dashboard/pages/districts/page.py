@@ -1,0 +1,131 @@
+"""The page's controls, its map and its downloads."""
+
+from functools import partial
+from typing import Any
+
+from dash import html
+
+from core.districts.export import node_table
+from core.districts.settings import DistrictSettings
+from core.io.export import to_csv
+from core.samples.catalogue import SESTIERI
+from dashboard.components.charts import chart, show_chart
+from dashboard.components.controls import button, control, data_input, offer, setting
+from dashboard.components.shell import analysis_layout
+from dashboard.figures.district_charts import node_card, spectrum
+from dashboard.figures.district_maps import district_atlas
+from dashboard.figures.markup import render
+from dashboard.pages.districts.study import DISPLAY, look_of, study
+from dashboard.pages.districts.tabs import TABS
+from dashboard.pages.inputs import STREETS_INPUT, ZONES_INPUT
+from dashboard.pages.page import Download, Page, Update
+from dashboard.server.visit import Visit
+
+_SESTIERI = ",".join(SESTIERI)
+_VENICE = {"reference": "venice_localities", "reference_names": _SESTIERI, "districts": "7"}
+_CANALS = {"streets": "venice_canals", "area": "venice_localities", "area_names": _SESTIERI}
+_MONACO = {"area": "monaco", "reference": "monaco", "network": "walk", "districts": "6"}
+
+
+def _layout(page: Page, visit: Visit) -> Any:
+    own, data = partial(setting, page, visit), partial(data_input, page, visit)
+    drawing = [
+        button("Draw", "draw", do="draw", key="outline"),
+        button("Clear", "close", set="outline=", plain=""),
+    ]
+    return analysis_layout(
+        page,
+        visit,
+        data=[data("streets", "Streets or canals", "", upload="Upload streets")],
+        main=[
+            control("colour", DISPLAY["colour"], visit),
+            *map(own, ("districts", "modes")),
+            chart("spectrum"),
+            *map(own, ("graph", "method")),
+        ],
+        folds={
+            "Study area": [
+                html.Div(drawing, className="button-row"),
+                data("area", "Or from polygons", "", upload="Upload an area"),
+                *map(own, ("area_names", "margin")),
+            ],
+            "Reference": [
+                data(
+                    "reference",
+                    "Polygons",
+                    "They score the districts, and have no say in them.",
+                    upload="Upload a reference",
+                ),
+                own("reference_names"),
+            ],
+        },
+        more=[
+            control("show_dual", DISPLAY["show_dual"], visit),
+            own("network"),
+            html.Div(id="columns"),
+            *map(own, ("name_gap", "turn", "time_scale", "seed")),
+        ],
+        maps=1,
+    )
+
+
+def _about(visit: Visit) -> Update:
+    result = study(visit)
+    network, polygons = result.network, {"area": result.area, "reference": result.reference}
+    role = ("name_column", "Street names", network.name_column, True)
+    columns = dict.fromkeys(filter(None, (*network.columns, network.name_column)))
+    return Update(
+        html={"columns": render("columns.html", roles=[role], columns=columns)},
+        props=[
+            offer(f"{name}_names", result.settings, zones.names if zones else ())
+            for name, zones in polygons.items()
+        ],
+    )
+
+
+def _result(visit: Visit) -> Update:
+    result = study(visit)
+    look = look_of(visit, result)
+    markup = {
+        "findings": result.findings,
+        "notes": render("notes.html", notes=result.notes),
+        "detail": "" if look.node is None else node_card(result, look.node),
+    }
+    return Update(district_atlas(result, look), markup, [show_chart("spectrum", spectrum(result))])
+
+
+_GRAPH = ("network", "name_column", "area", "area_names", "outline", "margin", "graph", "name_gap")
+DISTRICTS = Page(
+    path="districts",
+    title="Districts",
+    layout=_layout,
+    result=_result,
+    about=_about,
+    glances=("select", "show_dual"),
+    tabs=TABS,
+    settings=DistrictSettings,
+    inputs={"streets": STREETS_INPUT, "area": ZONES_INPUT, "reference": ZONES_INPUT},
+    display=DISPLAY,
+    defaults={"streets": "gothenburg", "name_column": ""},
+    resets={
+        **dict.fromkeys(("area", "reference", "outline", "name_column"), ("streets",)),
+        "area_names": ("streets", "area"),
+        "reference_names": ("streets", "reference"),
+        "select": ("streets", *_GRAPH, "turn"),
+        "modes": ("time_scale",),
+        "time_scale": ("modes", "streets", "graph"),
+    },
+    offers=["venice"],
+    examples={
+        "Venice": {"streets": "venice", **_VENICE},
+        "Its canals": _CANALS | _VENICE,
+        "Monaco": {"streets": "monaco", **_MONACO},
+    },
+    tables={
+        "nodes.csv": Download("Streets (CSV)", lambda visit: to_csv(node_table(study(visit)))),
+        "districts.geojson": Download(
+            "District outlines (GeoJSON)",
+            lambda visit: study(visit).outlines.reset_index().to_json(),
+        ),
+    },
+)

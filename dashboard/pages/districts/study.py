@@ -1,0 +1,79 @@
+"""From the state in the URL to an analysis, and to what is selected in it."""
+
+import numpy as np
+
+from core.arrays import Flags
+from core.districts.analysis import Districts
+from core.districts.components import AXES
+from core.districts.settings import DistrictSettings
+from core.io.options import given_options
+from core.parameters import Parameter
+from dashboard.figures.district_maps import COLOURINGS, Look, district_ids
+from dashboard.pages.inputs import only_source, polygons
+from dashboard.server.visit import Visit
+
+DISPLAY = {
+    "colour": Parameter("district", "Colour by", "", choices=COLOURINGS),
+    "show_dual": Parameter(
+        False, "Show the graph", "A dot for each node, and a line for each link."
+    ),
+    "space": Parameter(
+        "walk",
+        "Eigenvectors of",
+        "",
+        choices={"walk": "The random walk", "connectivity": "The connectivity matrix"},
+    ),
+    **{
+        f"axis_{name}": Parameter(usual, f"Axis {name}", "", low=1, high=AXES)
+        for usual, name in enumerate("xyz", start=2)
+    },
+    "matrix": Parameter(
+        "correlation",
+        "Matrix",
+        "",
+        choices={name: name.title() for name in ("covariance", "correlation", "connectivity")},
+    ),
+}
+
+
+def study(visit: Visit) -> Districts:
+    """Return the analysis that the URL describes."""
+    source = only_source(visit, "streets", "Choose one network of streets or canals.")
+    source = source.answered(given_options({"name_column": visit.query["name_column"]}))
+    settings, area = DistrictSettings.parse(visit.query), polygons(visit, "area")
+    result = Districts(source, settings, area, visit.services.cache, visit.progress)
+    result.reference = polygons(visit, "reference")
+    return result
+
+
+def shown(visit: Visit, name: str) -> str:
+    """Return one of `DISPLAY`, checked."""
+    return DISPLAY[name].spell(DISPLAY[name].parse(visit.query[name]))
+
+
+def look_of(visit: Visit, result: Districts) -> Look:
+    """Return the colouring and the selection: a district, part of one, twins, or a node."""
+    select, node = visit.query["select"], None
+    if (line := visit.selected("line", len(result.dual.owner))) is not None:
+        node = int(result.dual.owner[line])
+    for kind in ("node", "find"):
+        if (number := visit.selected(kind, len(result.dual))) is not None:
+            node = number
+    is_dual, zoom = shown(visit, "show_dual") == "true", select.startswith("find:")
+    return Look(shown(visit, "colour"), is_dual, _lit(result, select), node, zoom)
+
+
+def _lit(result: Districts, select: str) -> Flags | None:
+    def members(name: str) -> Flags:
+        return np.array(district_ids(result))[result.partition.district] == name
+
+    match select.split(":"):
+        case ["district", name]:
+            lit = members(name)
+        case ["both", name, zone]:
+            lit = members(name) & (result.zone_of_node.astype(str) == zone)
+        case ["twins"]:
+            lit = result.twins >= 0
+        case _:
+            return None
+    return lit if lit.any() else None

@@ -1,0 +1,80 @@
+import json
+
+import pandas as pd
+import pyogrio
+import pytest
+from click.testing import CliRunner
+
+from core import find_districts
+from dashboard.cli.main import main
+from dashboard.figures.district_maps import COLOURINGS
+from dashboard.pages.districts.page import DISTRICTS
+from tests.support.towns import as_lines, boxes, lines, town
+
+TABS = [tab.name for tab in DISTRICTS.tabs]
+MONACO = DISTRICTS.examples["Monaco"]
+
+
+@pytest.mark.parametrize("colour", COLOURINGS)
+def test_every_colouring_draws(owner, colour):
+    for extra in ({}, {"select": "line:5", "show_dual": "true"}, {"select": "find:99999999"}):
+        answer = owner.view("result", "districts", colour=colour, **MONACO, **extra)
+        assert answer["status"] == "done", answer
+        assert bool(answer["html"]["detail"]) == ("show_dual" in extra)
+
+
+@pytest.mark.parametrize("graph", ["names", "junctions"])
+def test_every_view_copes_with_a_tiny_network_and_keeps_its_names_as_text(owner, graph):
+    frame = lines(
+        [(0, 0), (99, 0)], [(50, 0), (50, 50)], [(0, 99), (9, 99)], name=["<i>A", "B", "C"]
+    )
+    streets = owner.upload("t.geojson", frame.to_json().encode(), "streets", "districts")
+    views = [*((tab, {}) for tab in TABS), *(("result", {"colour": c}) for c in COLOURINGS)]
+    for view, extra in [
+        *views,
+        ("space", {"space": "connectivity"}),
+        ("result", {"method": "components"}),
+    ]:
+        for select in ("node:0", "node:1", "node:2"):
+            answer = owner.view(
+                view, "districts", streets=streets, graph=graph, select=select, **extra
+            )
+            assert answer["status"] == "done", (view, extra, answer)
+            assert "<i>" not in "".join(answer["html"].values())
+
+
+def test_the_page_the_command_and_python_agree(owner, tmp_path):
+    as_lines(town(14)).to_file(streets := tmp_path / "town.geojson")
+    boxes(a=(0, 0, 650, 1400), b=(650, 0, 1400, 1400)).to_file(zones := tmp_path / "zones.gpkg")
+    options = [
+        "--graph",
+        "strokes",
+        "--districts",
+        "3",
+        "--reference",
+        zones,
+        "--reference-column",
+        "name",
+    ]
+    run = CliRunner().invoke(
+        main, list(map(str, ["districts", streets, *options, "--out", tmp_path / "out"]))
+    )
+    assert run.exit_code == 0, run.output
+    nodes = pd.read_csv(tmp_path / "out/nodes.csv")
+    assert list(nodes.columns[:6]) == ["name", "lon", "lat", "degree", "access_time", "district"]
+    result = find_districts(streets, graph="strokes", districts=3, reference=zones)
+    assert nodes["district"].astype("Int64").equals(result.nodes["district"])
+    summary = json.loads((tmp_path / "out/summary.json").read_text())
+    assert summary["score"] == result.score.agreement.to_dict("index")
+    assert set(pyogrio.list_layers(tmp_path / "out/districts.gpkg")[:, 0]) == {
+        "streets",
+        "districts",
+    }
+
+    query = {"streets": owner.upload("t.geojson", streets.read_bytes(), "streets", "districts")}
+    query |= {"reference": owner.upload("z.gpkg", zones.read_bytes(), "reference", "districts")}
+    query |= {"graph": "strokes", "districts": "3"}
+    table = owner.http.get("/api/download/districts/nodes.csv", query_string=query)
+    assert table.text == (tmp_path / "out/nodes.csv").read_text()
+    shapes = owner.http.get("/api/download/districts/districts.geojson", query_string=query)
+    assert len(json.loads(shapes.text)["features"]) == 3
