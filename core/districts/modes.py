@@ -1,6 +1,7 @@
 """The slowest modes of the walk, in a form that no choice of the eigensolver's can change."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -33,10 +34,10 @@ class Modes:
         """Return each node's z over the modes after the first, up to ``count`` in all."""
         return self.vectors[:, 1:count] / self.vectors[:, :1] / np.sqrt(self.rates[1:count])
 
-    @property
+    @cached_property
     def participation(self) -> Floats:
         """The share of the nodes that each mode really involves."""
-        return 1 / (self.vectors**4).sum(axis=0) / len(self.vectors)
+        return 1 / np.square(self.vectors**2).sum(axis=0) / len(self.vectors)
 
 
 def slowest_modes(matrix: csr_array, walk: Walk, count: int) -> Modes:

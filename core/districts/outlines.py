@@ -5,38 +5,41 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy import ndimage
 
-from core.arrays import Ints, distinct_rows
+from core.arrays import Ints
 from core.districts.dual import WalkGraph
 from core.graph.geometry import from_mercator, mercator
 
-REACH = 2.5  # how far a district extends from its streets, in typical lengths of a line
+CELLS = 400  # along the longer side of the city
+REACH = 2.5  # the widest gap between streets that is still land, in typical lengths of a line
 
 
 def outlines(dual: WalkGraph, district: Ints) -> NDArray[Any]:
-    """Give each place near the streets to the district of the nearest one. They do not overlap."""
+    """Give each place near the streets to the district with the most street around it."""
     placed = np.flatnonzero(district[dual.owner] >= 0)
     lines = shapely.transform(dual.paths.take(placed).to_lines(), mercator)
     spacing = max(float(np.quantile(shapely.length(lines), 0.75)), 1)
-    # Points along the lines but short of their ends, which belong to several.
-    counts = np.ceil(shapely.length(lines) / spacing).astype(int).clip(1)
-    line = np.arange(len(lines)).repeat(counts)
-    along = (np.arange(len(line)) - (np.cumsum(counts) - counts)[line] + 0.5) / counts[line]
-    xy = shapely.get_coordinates(
-        shapely.line_interpolate_point(lines[line], along, normalized=True)
-    )
-    first = distinct_rows(xy.round())[0]
-    xy, label = xy[first].round(), district[dual.owner[placed[line[first]]]]
+    low, high = np.reshape(shapely.total_bounds(lines), (2, 2))
+    low, high = low - 2 * REACH * spacing, high + 2 * REACH * spacing
+    cell = (high - low).max() / CELLS
+    xy, line = shapely.get_coordinates(shapely.segmentize(lines, cell), return_index=True)
+    x, y = ((xy - low) / cell).astype(int).T
+    drawn = np.zeros((district.max() + 1, *np.ceil((high - low) / cell).astype(int) + 1), bool)
+    drawn[district[dual.owner[placed[line]]], x, y] = True
 
-    reach = REACH * spacing
-    frame = shapely.box(*xy.min(axis=0) - 2 * reach, *xy.max(axis=0) + 2 * reach)
-    cells = shapely.voronoi_polygons(shapely.multipoints(xy), extend_to=frame, ordered=True)
-    cells = shapely.get_parts(cells)
-    spots = np.unique((xy / spacing).round(), axis=0) * spacing
-    squares = shapely.box(*(spots - 1.5 * spacing).T, *(spots + 1.5 * spacing).T)
-    land = shapely.union_all(squares).simplify(spacing).buffer(reach).buffer(-reach)
-    shapes = [
-        shapely.union_all(shapely.make_valid(cells[label == number])).intersection(land)
-        for number in range(district.max() + 1)
-    ]
-    return shapely.transform(np.array(shapes, object), from_mercator)
+    block = max(spacing / cell, 1)
+    density = ndimage.gaussian_filter(drawn.astype(float), block / 2, axes=(1, 2), truncate=12)
+    near = ndimage.distance_transform_edt(~drawn.any(axis=0)) <= REACH * block
+    land = ndimage.distance_transform_edt(near) > (REACH - 0.7) * block
+    label = np.where(land, density.argmax(axis=0), -1)
+    shapes = [_cells_as_polygon(label == number) for number in range(len(drawn))]
+    # With a vertex at every corner, neighbours share their borders exactly and simplify alike.
+    smooth = shapely.coverage_simplify(shapely.segmentize(shapes, 1), 2)
+    return shapely.transform(smooth, lambda corners: from_mercator(low + corners * cell))
+
+
+def _cells_as_polygon(cells: NDArray[Any]) -> shapely.Geometry:
+    x, y = np.nonzero(np.diff(cells, prepend=False, append=False))
+    strips = shapely.box(x[::2], y[::2], x[::2] + 1, y[1::2])
+    return shapely.union_all(strips) if len(strips) else shapely.Polygon()
