@@ -50,6 +50,8 @@ def spelled(duration: float) -> str:
     """Write a time with a fitting unit."""
     if duration > 7200:
         return f"{duration / 3600:.1f} h"
+    if duration < 0.001:
+        return f"{duration * 1e6:.0f} µs"
     return f"{duration * 1000:.0f} ms" if duration < 1 else f"{duration:.1f} s"
 
 

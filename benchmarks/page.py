@@ -171,4 +171,15 @@ def districts_page(scratch: Path) -> Iterator[Row]:
             yield Row(f"Move {what}, Montevideo", spelled(slide(tab, name, steps=8)[0]))
 
 
-BENCHMARKS = (three_cities, large_map, events_page, transit_page, districts_page)
+def networks_page(scratch: Path) -> Iterator[Row]:
+    """Sliders of the motif lab."""
+    with served(scratch) as (tab, address):
+        visit(tab, address + "networks?network=college_messages&question=temporal")
+        yield Row(
+            "Move delta, college messages, 20 shuffles", spelled(slide(tab, "delta", steps=6)[0])
+        )
+        visit(tab, address + "networks?question=frequent&support=300")
+        yield Row("Move the support, Gothenburg", spelled(slide(tab, "support", steps=6)[0]))
+
+
+BENCHMARKS = (three_cities, large_map, events_page, transit_page, districts_page, networks_page)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from core import DistrictSettings, EventSettings, StreetSettings, TransitSettings
+from core import DistrictSettings, EventSettings, LabSettings, StreetSettings, TransitSettings
 from core.parameters import Settings
 from dashboard.cli.options import flag
 
@@ -13,6 +13,7 @@ PAGES: dict[Path, type[Settings]] = {
     DOCS / "events.md": EventSettings,
     DOCS / "transit.md": TransitSettings,
     DOCS / "districts.md": DistrictSettings,
+    DOCS / "networks.md": LabSettings,
 }
 
 

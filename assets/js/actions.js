@@ -15,6 +15,7 @@ export function listen(page) {
     else if (data.upload) chooseFile(data.upload, data.accept);
     else if (data.download) download(page, data.download);
     else if (data.do === "copy-link") copyLink();
+    else if (data.do === "open-lab") openLab(page.inputs[0], data.kind);
     else if (data.do === "draw") drawArea(data.key);
     else if (data.do === "fetch") fetchEntry(data.entry);
     else if (data.do === "delete") remove(dataset, name);
@@ -26,6 +27,13 @@ export function listen(page) {
   addEventListener("keydown", ({ key, target }) => {
     if (key === "Escape" && !target.matches("input")) state.set({ select: "" });
   });
+}
+
+/** Hand the network on show to the motif lab, with the state that makes it. */
+function openLab(input, kind) {
+  const own = Object.entries(state.query()).filter(([key]) => !state.isMapView(key));
+  const origin = new URLSearchParams({ ...Object.fromEntries(own), [input]: state.get(input) });
+  location.assign(`${prefix}networks?${new URLSearchParams({ network: state.get(input).split(",")[0], kind, origin })}`);
 }
 
 async function download(page, name) {

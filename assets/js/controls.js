@@ -21,18 +21,18 @@ export function readControls(inputs) {
     } else if (known && spell(known.value) !== spell(value)) changes[key] = spell(value);
   }
   state.set(changes, "control");
-  describeSliders();
+  describeControls();
 }
 
 export function showState(changed) {
   for (const key of changed) write(key, state.get(key));
-  describeSliders();
+  describeControls();
 }
 
 /** For when Dash has put controls back to their first values. */
 export function restoreControls() {
   for (const { id, property, value } of controls.values()) setProps(id, { [property]: value });
-  describeSliders();
+  describeControls();
 }
 
 function write(key, text) {
@@ -46,8 +46,11 @@ function write(key, text) {
   setProps(id, { [property]: control.value });
 }
 
-/** Show each slider's value, and hatch the range that another setting makes useless. */
-function describeSliders() {
+/** Show the controls that apply and each slider's value, and hatch the range that another setting makes useless. */
+function describeControls() {
+  for (const each of all("[data-when]")) {
+    each.classList.toggle("applies", each.dataset.among.split(" ").includes(state.get(each.dataset.when)));
+  }
   const valueOf = (key) => Number(controls.get(key)?.value);
   for (const slider of all("[data-slider]")) {
     const { slider: key, unit, step, low, high, dead, blank } = slider.dataset;

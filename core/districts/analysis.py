@@ -16,6 +16,7 @@ from core.districts.outlines import outlines
 from core.districts.settings import DistrictSettings
 from core.districts.syntax import Syntax, space_syntax
 from core.errors import SettingError
+from core.graph.network import Network, numbers
 from core.io.zones import Zones
 from core.labels import colours_by_overlap
 from core.steps import step
@@ -185,6 +186,12 @@ class Districts(DistrictChain):
         matrix = self.dual.graph.matrix(self.dual.weights)
         graph.add_edges_from(nx.from_scipy_sparse_array(matrix).edges(data=True))
         return graph
+
+    def to_network(self) -> Network:
+        """Return the graph that is walked on, labelled by district, for the motif lab."""
+        dual, district = self.dual, self.partition.district
+        labels = pd.Categorical(np.where(district < 0, "cut off", (district + 1).astype(str)))
+        return Network(numbers(len(dual)), dual.graph.links, False, dual.names, labels, dual.lonlat)
 
 
 def _from_one(numbers: Ints) -> pd.arrays.IntegerArray:

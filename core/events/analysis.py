@@ -13,14 +13,16 @@ from core.errors import SettingError
 from core.events import diagnostics, findings, near_repeats, rhythm, structure
 from core.events.counting import MOTIFS
 from core.events.ergen import Series, ergen, slot_counts
-from core.events.network import SlotNetwork, slot_network
+from core.events.network import MAX_LINKS, SlotNetwork, slot_network
 from core.events.ripley import ripley
 from core.events.scores import q_values
 from core.events.settings import KNOX_SETTINGS, PAPER_RADII, EventSettings
 from core.events.shapes import ShapeTest, compare_shapes
 from core.events.slots import Slotted, select_events
+from core.graph.network import Network, Timing, numbers
 from core.io.events import Events, cached_events
 from core.io.source import Source
+from core.io.times import DAY
 from core.steps import Analysis, Cache, Progress, quiet, step
 
 PAIR_SETTINGS = ("pair_permutations", *KNOX_SETTINGS)
@@ -213,6 +215,25 @@ class EventNetworks(Analysis[EventSettings]):
             rows.append({"category": name, **_summary(self.with_settings(category=(name,)))})
         table = pd.DataFrame(rows)
         return table.assign(q=q_values(table["p"].to_numpy()))
+
+    def to_network(self) -> Network:
+        """Return the networks of all slots as one, labelled by category, for the motif lab."""
+        slotted, now, pairs = self.slotted, self.settings, [np.empty((0, 2), int)]
+        for slot in np.flatnonzero(slotted.sizes > 1).tolist():
+            own = slot_network(slotted, slot, now.radius)
+            pairs.append(own.rows[own.links])
+            if sum(map(len, pairs)) > MAX_LINKS:
+                raise SettingError(
+                    f"All slots together have over {MAX_LINKS:,} links. Choose a smaller radius."
+                )
+        events, slots = slotted.events, np.arange(len(slotted.sizes)).repeat(slotted.sizes)
+        timing = Timing(np.vstack(pairs), events.seconds, slots, now.time_radius * DAY or np.inf)
+        links = timing.links(events.seconds, np.random.default_rng(now.seed))
+        names = pd.DatetimeIndex(events.times).strftime("%Y-%m-%d %H:%M").to_numpy(object)
+        labels = pd.Categorical(events.category.astype(str)).rename_categories({"": "none"})
+        return Network(
+            numbers(len(names)), links, True, names, labels, events.lonlat, timing=timing
+        )
 
 
 def _summary(result: EventNetworks) -> dict[str, object]:

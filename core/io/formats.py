@@ -14,7 +14,7 @@ from core.errors import AmbiguousInput, CityPatternsError, InputError
 FORMATS = {
     ".pbf": "osm",
     ".osm": "osm",
-    ".graphml": "graphml",
+    **dict.fromkeys((".graphml", ".gexf", ".gml", ".net", ".paj", ".lg", ".g"), "graph"),
     ".geojson": "gis",
     ".json": "gis",
     ".gpkg": "gis",
@@ -24,6 +24,7 @@ FORMATS = {
     ".csv": "table",
     ".tsv": "table",
     ".txt": "table",
+    **dict.fromkeys((".edges", ".edgelist", ".el", ".ncol", ".mtx", ".dat", ".in"), "table"),
     ".xlsx": "table",
     ".xls": "table",
     ".ods": "table",
@@ -53,7 +54,8 @@ def checked_suffix(file_name: str) -> str:
     if suffix not in FORMATS and last != ".zip":
         raise InputError(
             f"Files that end in '{suffix or last}' cannot be read. Use OpenStreetMap (.pbf, .osm), "
-            ".graphml, .geojson, .gpkg, .parquet, a Shapefile in a .zip, .csv or .xlsx."
+            ".geojson, .gpkg, .parquet, a Shapefile in a .zip, a graph file such as .graphml, "
+            ".xlsx, or .csv or .txt for any table in plain text."
         )
     return suffix + last if last in COMPRESSED else last
 

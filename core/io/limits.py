@@ -3,6 +3,7 @@
 from core.errors import InputError
 
 MAX_ROWS = 3_000_000
+MAX_LINKS = 10_000_000
 MAX_STOP_TIMES = 30_000_000
 MAX_VERTICES = 20_000_000
 MAX_DEGREE = 100  # rings around a hub grow with the square of its degree
@@ -20,6 +21,12 @@ def check_rows(count: int) -> None:
     """Refuse a table as soon as it is known to be too long."""
     if count > MAX_ROWS:
         raise InputError(f"It has more than the limit of {MAX_ROWS:,} rows. Use a shorter period.")
+
+
+def check_links(count: int) -> None:
+    """Refuse a network as soon as it is known to have too many links or events."""
+    if count > MAX_LINKS:
+        raise InputError(f"It has more than the limit of {MAX_LINKS:,} links. Use a part of it.")
 
 
 def check_stop_times(count: int) -> None:

@@ -12,6 +12,20 @@ NETWORK = Parameter(
     choices={"drive": "Driving", "walk": "Walking", "cycle": "Cycling", "water": "Waterways"},
 )
 
+NETWORK_KIND = Parameter(
+    "auto",
+    "Network",
+    "Which network to make of the data.",
+    choices={
+        "auto": "The usual one for these data",
+        "links": "The links as they are listed",
+        "junctions": "Junctions, by street motif",
+        "dual": "Whole streets, by district",
+        "transit": "Transit stops, by role",
+        "events": "Events, linked in time order",
+    },
+)
+
 GIS_OPTIONS = {
     "crs": "Coordinate system of a file that names none, such as EPSG:32631.",
     "layer": "The layer or sheet to read, in a file that holds several.",
@@ -42,7 +56,26 @@ EVENT_OPTIONS = GIS_OPTIONS | {
 PLACE_OPTIONS = GIS_OPTIONS | {
     name: EVENT_OPTIONS[name] for name in ("lon_column", "lat_column", "category_column")
 }
-READING_OPTIONS = NAMED_STREET_OPTIONS | EVENT_OPTIONS
+LINK_COLUMNS = {
+    "source_column": "Source",
+    "target_column": "Target",
+    "weight_column": "Weight",
+    "label_column": "Label",
+    "time_column": "Time",
+    "duration_column": "Duration",
+}
+NETWORK_OPTIONS = GIS_OPTIONS | {
+    **{
+        option: (
+            f"{role}: its column's name or number, if not the one recognised; '{NO_COLUMN}' for "
+            "none."
+        )
+        for option, role in LINK_COLUMNS.items()
+    },
+    "header": "'yes' or 'no': whether the first row names the columns, if that is mistaken.",
+    "date_order": EVENT_OPTIONS["date_order"],
+}
+READING_OPTIONS = NAMED_STREET_OPTIONS | NETWORK_OPTIONS | EVENT_OPTIONS
 
 
 def given_options(options: Mapping[str, object]) -> dict[str, str]:

@@ -20,7 +20,11 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Source:
-    """A file to read. ``boxed`` says that it is known to be cut to a rectangle."""
+    """A file to read. The last three fields are for data that we know.
+
+    ``boxed`` says that it is cut to a rectangle, ``kinds`` what it can serve as, and ``nodes``
+    holds a network's table of nodes.
+    """
 
     path: Path
     name: str
@@ -28,6 +32,8 @@ class Source:
     options: Mapping[str, str] = field(default_factory=dict)
     credit: str = ""
     boxed: bool = False
+    kinds: tuple[str, ...] = ()
+    nodes: "Source | None" = None
 
     @property
     def fingerprint(self) -> str:
@@ -60,7 +66,7 @@ def file_source(path: Path, name: str, sha256: str, options: Mapping[str, str]) 
     for sample in SAMPLES.values():
         if sample.path.stat().st_size == size and _hash(sample.path) == sha256:
             name = sample.name if path == sample.path else name
-            return Source(path, name, sha256, options, sample.credit, sample.boxed)
+            return Source(path, name, sha256, options, sample.credit, sample.boxed, sample.kinds)
     credit = OSM_CREDIT if FORMATS.get(format_of(path.name)) == "osm" else ""
     return Source(path, name, sha256, options, credit)
 
@@ -91,7 +97,10 @@ def catalogue_source(name: str) -> Source:
         )
     hashes = [file.sha256 for file in entry.files]
     sha256 = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
-    return Source(entry.path, entry.title, sha256, entry.options, entry.credit)
+    nodes = catalogue_source(entry.nodes) if entry.nodes else None
+    return Source(
+        entry.path, entry.title, sha256, entry.options, entry.credit, False, entry.kinds, nodes
+    )
 
 
 def _hash(path: Path) -> str:

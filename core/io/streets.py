@@ -12,6 +12,7 @@ from core.graph.boundary import on_bounding_box
 from core.graph.street_network import StreetNetwork
 from core.io.formats import FORMATS, opened
 from core.io.gis import read_frames
+from core.io.graph_files import read_graph_file
 from core.io.graphs import network_from_graph
 from core.io.limits import MAX_DEGREE
 from core.io.lines import network_from_lines
@@ -64,9 +65,8 @@ def read_source(source: Source, network: str) -> StreetNetwork:
             streets = read_osm(path, network, source.options.get("name_column", "name"))
         elif reader == "table":
             raise InputError("It is a table. Streets must be OpenStreetMap, GraphML or GIS lines.")
-        elif reader == "graphml":
-            graph = nx.read_graphml(path, force_multigraph=True)
-            streets = network_from_graph(graph, source.options)
+        elif reader == "graph":
+            streets = network_from_graph(read_graph_file(path), source.options)
         else:
             streets = network_from_lines(read_frames(path, "Line", source.options), source.options)
         if source.boxed:

@@ -20,16 +20,17 @@ from core.io.gis import as_text, read_frames
 from core.io.limits import MAX_ROWS, check_rows
 
 HEAD_ROWS = 50
+SHEETS = (".xlsx", ".xls", ".ods")
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_table(path: Path, options: Mapping[str, str]) -> pd.DataFrame:
     """Read a table, or a layer of points as a GeoDataFrame. Empty rows are dropped."""
     suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv", ".txt"):
-        table = _read_text(path)
-    elif FORMATS[suffix] == "table":
-        table = _read_sheet(path, options.get("layer"))
+    if is_text(path):
+        table = _read_delimited(path)
+    elif suffix in SHEETS:
+        table = read_sheet(path, options.get("layer"))
     elif FORMATS[suffix] != "gis":
         raise InputError("It is not a table. Use CSV, Excel, Parquet or a GIS file of points.")
     elif is_plain_parquet(path):
@@ -52,11 +53,21 @@ def is_plain_parquet(path: Path) -> bool:
     )
 
 
-def _read_text(path: Path) -> pd.DataFrame:
+def is_text(path: Path) -> bool:
+    """Tell a table in plain text from other files."""
+    return FORMATS[path.suffix.lower()] == "table" and path.suffix.lower() not in SHEETS
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text."""
     decoded = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best()
     if decoded is None:
         raise InputError("It is not text in a known encoding. Save it as CSV in UTF-8.")
-    stream = io.StringIO(str(decoded).lstrip("\ufeff"), newline=None)
+    return str(decoded).lstrip("\ufeff")
+
+
+def _read_delimited(path: Path) -> pd.DataFrame:
+    stream = io.StringIO(read_text(path), newline=None)
     head = list(islice(stream, HEAD_ROWS))
     rows_by = {separator: list(csv.reader(head, delimiter=separator)) for separator in "\t;|,"}
     separator = max(rows_by, key=lambda each: mode([len(r) for r in rows_by[each] if r] or [0]))
@@ -74,13 +85,17 @@ def _read_text(path: Path) -> pd.DataFrame:
     )
 
 
-def _read_sheet(path: Path, wanted: str | None) -> pd.DataFrame:
+def read_sheet(path: Path, wanted: str | None, *, has_header: bool = True) -> pd.DataFrame:
+    """Read the one sheet that is meant, from below any title."""
     with pd.ExcelFile(path, engine="calamine") as book:
         heads = pd.read_excel(book, None, header=None, nrows=HEAD_ROWS)
         filled = [name for name, head in heads.items() if head.shape[1] > 1]
         sheet = choose_layer(filled or list(heads)[:1], wanted)
         header = _header_row(heads[sheet].fillna("").astype(str).to_numpy().tolist())
-        return pd.read_excel(book, sheet, header=header, keep_default_na=False, na_values=[""])
+        how = {} if has_header else {"header": None, "dtype": object}
+        return pd.read_excel(
+            book, sheet, skiprows=header, keep_default_na=False, na_values=[""], **how
+        )
 
 
 def _header_row(rows: Sequence[Sequence[str]]) -> int:

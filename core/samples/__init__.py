@@ -31,12 +31,18 @@ SAMPLES = {
     "cairns": Sample(
         "Cairns", "cairns_gtfs.zip", "State of Queensland (TransLink)", kinds=("transit",)
     ),
-    "monaco": Sample("Monaco", "monaco.osm.pbf", kinds=("transit", "streets", "zones")),
+    "monaco": Sample("Monaco", "monaco.osm.pbf", kinds=("transit", "streets", "places", "zones")),
     "toronto_burglaries": Sample(
         "Toronto burglaries", "toronto_burglaries.csv.gz", TORONTO_CREDIT, kinds=("events",)
     ),
     "toronto_crimes": Sample(
         "Toronto major crimes", "toronto_crimes.parquet", TORONTO_CREDIT, kinds=("events",)
+    ),
+    "college_messages": Sample(
+        "College messages",
+        "college_messages.csv.gz",
+        "Panzarasa, Opsahl and Carley (2009)",
+        kinds=("network",),
     ),
     "synthetic_events": Sample(
         "Synthetic example",

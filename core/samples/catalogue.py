@@ -26,7 +26,8 @@ class RemoteFile:
 class Entry:
     """A data set of one or more files. ``kinds`` says which inputs it can serve.
 
-    ``options`` say how to read it, and ``brings`` names entries that are fetched with it.
+    ``options`` say how to read it. ``brings`` names entries that are fetched with it, and ``nodes``
+    the one of them that describes a network's nodes.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Entry:
     files: tuple[RemoteFile, ...]
     options: Mapping[str, str] = field(default_factory=dict)
     brings: tuple[str, ...] = ()
+    nodes: str = ""
 
     @property
     def bundle(self) -> list["Entry"]:
@@ -71,6 +73,11 @@ _PETERSBURG = (
     "/data/preprocessed"
 )
 _VENICE = f"{_GITHUB}/De-Qua/Venessia4Working/10f5a92177070ecb33dcd49bd257fef5c43ff5b8"
+_COLI = (
+    f"{_GITHUB}/domonkoshaffner/network_visualisation/7dbc2fdbb3a4797ce9d93be8397aa8e7e86420d0"
+    "/datasets/transcription_network"
+)
+_ALON = "Uri Alon's lab, Weizmann Institute (Shen-Orr and others, 2002)"
 _COMUNE = "Comune di Venezia, via the De-Qua project"
 SESTIERI = (
     "Cannaregio",
@@ -85,7 +92,7 @@ _ENTRIES = (
     Entry(
         "aachen",
         "Aachen",
-        ("transit", "streets"),
+        ("transit", "streets", "places"),
         OSM_CREDIT,
         (
             RemoteFile(
@@ -206,6 +213,49 @@ _ENTRIES = (
                 f"{_VENICE}/data_bkp/Localit%C3%A0.shx",
                 "232456b6de07837e9470215426623a589bbbf0abbbec9e4d8ea9721b36cd5c2c",
                 948,
+            ),
+        ),
+    ),
+    Entry(
+        "ecoli",
+        "E. coli",
+        ("network",),
+        _ALON,
+        (
+            RemoteFile(
+                f"{_COLI}/coliInterNoAutoRegVec.txt",
+                "cc98f8a8740aeb30b686b778e7bbe9f7a8422de9806441dd45d14c28f06739e8",
+                5_416,
+            ),
+        ),
+        options={"source_column": "2", "target_column": "1", "directed": "yes"},
+        brings=("ecoli_names",),
+        nodes="ecoli_names",
+    ),
+    Entry(
+        "ecoli_names",
+        "E. coli's operons",
+        ("nodes",),
+        _ALON,
+        (
+            RemoteFile(
+                f"{_COLI}/coliInterFullNames.txt",
+                "97089b77cef977933a07eeea466d3ac86d447f31c561c547e7dc6c1823093454",
+                10_933,
+            ),
+        ),
+    ),
+    Entry(
+        "medellin",
+        "Medellín thefts",
+        ("events",),
+        "Alcaldía de Medellín (MEData)",
+        (
+            RemoteFile(
+                f"{_GITHUB}/StevieCL/dashboard-hurtos-transp-medellin"
+                "/f5f906f4d45fa1496c6823368563e0c11caff023/data/data_dash.csv",
+                "28dbdbfdc0b0acd0747610a83349c6533882d57e9efed89fc2de935d0671ee50",
+                1_399_592,
             ),
         ),
     ),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Flags, Floats, Ints, cross_count, ratio
+from core.graph.network import Network
 from core.io.zones import Zones
 from core.steps import step
 from core.streets import findings, spatial
@@ -206,3 +207,10 @@ class StreetMotifs(MotifChain):
     def stability(self) -> pd.DataFrame:
         """The number of motifs before any merging, and the unassigned share, by alpha and T."""
         return stability_table(self._sweep, self.reference[1].sum(), self.settings.min_share)
+
+    def to_network(self, city: int = 0) -> Network:
+        """Return a city's junction graph, labelled by motif, for the motif lab."""
+        streets = self.networks[city]
+        labels = pd.Categorical(np.array([*self.motif_names, UNASSIGNED])[self.city_labels(city)])
+        links, names = streets.graph.links, streets.ids.astype(str).astype(object)
+        return Network(names, links, labels=labels, lonlat=streets.lonlat, paths=streets.paths)

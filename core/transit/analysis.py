@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats, cross_count
+from core.graph.network import Network, numbers
 from core.labels import colours_by_name, colours_by_overlap
 from core.steps import step
 from core.transit import comparison, findings, naming, roles, supernodes
@@ -152,3 +153,11 @@ class TransitRoles(RoleChain):
             (a, b, {"km": km, "weight": weight}) for a, b, km, weight in rows if a < b
         )
         return graph
+
+    def to_network(self) -> Network:
+        """Return the network, labelled by network role, for the motif lab."""
+        tails = np.arange(len(self.links)).repeat(np.diff(self.links.starts))
+        links = np.column_stack([tails, self.links.neighbours])[tails < self.links.neighbours]
+        labels = pd.Categorical(self.network_roles.named().astype(str))
+        names = np.array(self._names, object)
+        return Network(numbers(len(names)), links, False, names, labels, self.nodes.lonlat)

@@ -9,6 +9,7 @@ from core.errors import AmbiguousInput, CityPatternsError
 from dashboard.cli.districts import districts
 from dashboard.cli.events import events
 from dashboard.cli.fetch import fetch
+from dashboard.cli.network import network
 from dashboard.cli.options import flag
 from dashboard.cli.serve import prepare, serve
 from dashboard.cli.streets import streets
@@ -26,7 +27,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[serve, streets, events, transit, districts, fetch, prepare])
+@click.group(
+    cls=_Commands, commands=[serve, streets, events, transit, districts, network, fetch, prepare]
+)
 @click.version_option(package_name="citypatterns")
 def main() -> None:
     """Find the patterns that a city repeats."""

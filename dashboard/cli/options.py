@@ -27,13 +27,20 @@ def _together(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:
     return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
 
 
-def settings_options(settings: type[Settings], **repeatable: Sequence[Value]) -> Callable[[F], F]:
+def settings_options(
+    settings: type[Settings], only: Sequence[str] = (), **repeatable: Sequence[Value]
+) -> Callable[[F], F]:
     """Give a command an option for each setting. ``repeatable`` ones get their own defaults."""
-    parameters = settings.parameters().items()
-    return _together([_option(name, each, repeatable.get(name)) for name, each in parameters])
+    known = settings.parameters()
+    return _together(
+        [parameter_option(name, known[name], repeatable.get(name)) for name in only or known]
+    )
 
 
-def _option(name: str, parameter: Parameter, defaults: Sequence[Value] | None) -> Callable[[F], F]:
+def parameter_option(
+    name: str, parameter: Parameter, defaults: Sequence[Value] | None = None
+) -> Callable[[F], F]:
+    """Give a command the option for one parameter."""
     if isinstance(parameter.default, bool):
         return click.option(flag(name), is_flag=True, help=parameter.help)
     if isinstance(parameter.default, tuple):

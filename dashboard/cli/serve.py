@@ -73,4 +73,4 @@ def prepare() -> None:
     """Compile the kernels and work out the samples now, so that the first use is quick."""
     from dashboard.server.views import warm_up
 
-    warm_up(Config.from_environment())
+    warm_up(Config.from_environment(), rehearse=True)

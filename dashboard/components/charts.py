@@ -31,9 +31,11 @@ def chart(name: str) -> Any:
     )
 
 
-def show_chart(name: str, drawn: go.Figure) -> Props:
-    """Fill a chart."""
-    return {"chart": name}, {"figure": drawn}
+def show_chart(name: str, drawn: go.Figure | None) -> Props:
+    """Fill a chart, or hide it."""
+    if drawn is None:
+        return {"chart": name}, {"style": {"display": "none"}}
+    return {"chart": name}, {"figure": drawn, "style": {"height": drawn.layout.height}}
 
 
 def table(name: str) -> Any:
@@ -55,9 +57,11 @@ def table(name: str) -> Any:
     )
 
 
-def show_table(name: str, rows: pd.DataFrame, columns: Sequence[dict[str, Any]]) -> Props:
-    """Fill a table, or hide it if it has no rows."""
-    style = {"height": 34 + 28 * min(len(rows), 8) + 14} if len(rows) else {"display": "none"}
+def show_table(
+    name: str, rows: pd.DataFrame, columns: Sequence[dict[str, Any]], most: int = 8
+) -> Props:
+    """Fill a table, which scrolls past ``most`` rows; or hide it if it has none."""
+    style = {"height": 34 + 28 * min(len(rows), most) + 14} if len(rows) else {"display": "none"}
     return {"table": name}, {
         "rowData": rows.to_dict("records"),
         "columnDefs": columns,

@@ -1,6 +1,6 @@
 """Controls. Each is tied to one key of the URL by its id."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -75,6 +75,30 @@ def control(name: str, parameter: Parameter, visit: Visit, dead: str = "") -> An
     if not parameter.usual and (parameter.high - parameter.low) / parameter.step > LONGEST_SLIDER:
         return dmc.NumberInput(min=parameter.low, max=parameter.high, allowDecimal=False, **common)
     return _slider(name, parameter, value, dead)
+
+
+def grouped_choice(
+    name: str, label: str, groups: Mapping[str, Mapping[str, str]], visit: Visit
+) -> Any:
+    """Return a menu whose choices stand under headings."""
+    data: Any = [
+        {"group": heading, "items": [{"value": key, "label": text} for key, text in own.items()]}
+        for heading, own in groups.items()
+    ]
+    return dmc.Select(
+        id={"control": name},
+        data=data,
+        value=visit.query[name],
+        label=label,
+        size="xs",
+        allowDeselect=False,
+        maxDropdownHeight=540,
+    )
+
+
+def only_when(key: str, values: Iterable[str], content: Any) -> Any:
+    """Show something only while a key of the URL has one of some values."""
+    return html.Div(content, **attributes(when=key, among=" ".join(values)))
 
 
 def offer(

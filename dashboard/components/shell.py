@@ -67,6 +67,17 @@ def _header(current: Page | None, pages: Iterable[Page], prefix: str) -> Any:
         ]
         target = dmc.MenuTarget(button("Download", "download", className="button collapsing"))
         actions.append(dmc.Menu([target, dmc.MenuDropdown(items)], position="bottom-end"))
+        if current.network:
+            actions.insert(
+                0,
+                button(
+                    "Motifs of this network",
+                    "networks",
+                    className="button collapsing",
+                    do="open-lab",
+                    kind=current.network[0],
+                ),
+            )
         actions.append(button("Copy link", "link", className="button collapsing", do="copy-link"))
     theme = dmc.ColorSchemeToggle(
         lightIcon=html.Span(className="icon icon-moon"),

@@ -1,7 +1,6 @@
 """Motifs and shapes as small drawings. Their events are numbered in order of time."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -10,9 +9,9 @@ from core.events.counting import MEANINGS, MOTIFS
 from core.events.scores import LEVEL
 from core.events.shapes import ShapeTest, catalogue
 from dashboard.figures import theme
+from dashboard.figures.drawings import Stroke, drawing
 from dashboard.figures.event_maps import COLOURS
-from dashboard.figures.markup import render
-from dashboard.figures.svg_map import path_data
+from dashboard.figures.galleries import Tile, gallery
 
 LEFT, TOP, RIGHT = (14, 66), (50, 14), (86, 66)
 MOTIF_DRAWINGS = {
@@ -25,44 +24,33 @@ SQUARE = ((20, 12), (80, 12), (20, 68), (80, 68))
 
 def motif_key() -> Markup:
     """Show the three motifs. A click on one lights up its instances."""
-    patterns = [
-        _drawing(*MOTIF_DRAWINGS[name])
-        | {"title": title, "note": MEANINGS[name], "colour": COLOURS[name]}
-        | {"action": f"select=motif:{name}", "hint": f"Light up each {title}"}
+    tiles = [
+        Tile(
+            _numbered(*MOTIF_DRAWINGS[name]),
+            title,
+            MEANINGS[name],
+            f"Light up each {title}",
+            COLOURS[name],
+            f"select=motif:{name}",
+        )
         for name, title in MOTIFS.items()
     ]
-    return render("patterns.html", patterns=patterns, columns=3)
+    return gallery(tiles, 3)
 
 
 def shape_gallery(test: ShapeTest) -> Markup:
     """Show each shape with its count as a multiple of chance; coloured if that is significant."""
-    patterns = []
+    tiles = []
     for arrows, row in zip(catalogue()[0], test.shapes.itertuples(), strict=True):
         hint = f"{row.shape}: {row.observed:,} seen, {row.expected:,.1f} by chance"
+        hint += "" if np.isnan(row.q) else f", z {row.z:.1f}, q {row.q:.2g}"
         colour = theme.category(0 if row.z > 0 else 8) if row.q <= LEVEL else ""
-        patterns.append(
-            _drawing(SQUARE, arrows)
-            | {"title": "–" if np.isnan(row.ratio) else f"{row.ratio:.2f}×", "action": ""}
-            | {"note": f"{row.observed:,} seen", "colour": colour}
-            | {"hint": hint if np.isnan(row.q) else f"{hint}, z {row.z:.1f}, q {row.q:.2g}"}
-        )
-    return render("patterns.html", patterns=patterns, columns=4)
+        title = "–" if np.isnan(row.ratio) else f"{row.ratio:.2f}×"
+        tiles.append(Tile(_numbered(SQUARE, arrows), title, f"{row.observed:,} seen", hint, colour))
+    return gallery(tiles, 4)
 
 
-def _drawing(nodes: Sequence[tuple[int, int]], arrows: Sequence[tuple[int, int]]) -> dict[str, Any]:
-    start, end = (np.array(nodes) @ [1, 1j])[np.transpose(arrows)]
-    way = (end - start) / np.abs(end - start)
-    tip = end - 12 * way
-    strokes = [
-        start + 11 * way,
-        tip,
-        tip - 8 * way * np.exp(0.5j),
-        tip,
-        tip - 8 * way * np.exp(-0.5j),
-    ]
-    points = np.column_stack(strokes).ravel()
-    offsets = np.arange(len(arrows) + 1) * len(strokes)
-    return {
-        "nodes": nodes,
-        "arrows": path_data(np.column_stack([points.real, points.imag]), offsets),
-    }
+def _numbered(nodes: Sequence[tuple[int, int]], arrows: Sequence[tuple[int, int]]) -> Markup:
+    return drawing(
+        [complex(*each) for each in nodes], [Stroke(*each, True) for each in arrows], texts="1234"
+    )

@@ -103,7 +103,8 @@ class Scene:
     """One map, its layers from the bottom up.
 
     It keeps its view for as long as its ``place`` stays the same, and maps of one place pan and
-    zoom together. It moves to ``focus`` when the user selects something.
+    zoom together. It moves to ``focus`` when the user selects something. A layout is nowhere on
+    Earth, so it has no tiles and no scale.
     """
 
     title: str
@@ -112,6 +113,7 @@ class Scene:
     layers: Sequence[Layer]
     note: str = ""
     focus: Bounds | None = None
+    is_layout: bool = False
 
     def for_browser(self, have: Collection[str]) -> dict[str, Any]:
         """Return plain data, without the shapes that the browser has."""

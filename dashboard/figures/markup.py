@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jinja2
+import numpy as np
 from markupsafe import Markup
 
 _TEMPLATES = jinja2.Environment(
@@ -38,6 +39,21 @@ def chips(labels: Mapping[str, str]) -> Markup:
 def figure_text(value: float, spec: str) -> str:
     """Write a number, or a dash for one that does not exist."""
     return "–" if math.isnan(value) else format(value, spec)
+
+
+def number_text(value: Any) -> str:
+    """Write a figure of any size briefly, and a truth as yes or no."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if abs(value) >= 1e15:
+        return f"{value:.3e}"
+    return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:.3g}"
+
+
+def short_count(count: float) -> str:
+    """Write a count in five characters: 950, 12.3k, 4.5M."""
+    thousands = min((len(f"{float(f'{count:.3g}'):.0f}") - 1) // 3, 6)
+    return f"{count / 1000**thousands:.3g}{' kMGTPE'[thousands]}".strip()
 
 
 def finding(text: str, action: str = "", button: str = "") -> Markup:

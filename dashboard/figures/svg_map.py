@@ -48,7 +48,14 @@ def _scene(scene: Scene, bounds: Bounds) -> dict[str, Any]:
     decade = 10 ** math.floor(math.log10(longest))
     metres = max(step * decade for step in (1, 2, 5) if step * decade <= longest)
     scale = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
-    return {"title": scene.title, "marks": marks, "scale": scale, "bar": metres / metres_per_pixel}
+    scale = "" if scene.is_layout else scale
+    return {
+        "title": scene.title,
+        "note": scene.note,
+        "marks": marks,
+        "scale": scale,
+        "bar": metres / metres_per_pixel,
+    }
 
 
 def _marks(layer: Layer, xy: Floats, size: float) -> Iterator[dict[str, Any]]:

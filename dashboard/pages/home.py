@@ -16,27 +16,25 @@ from dashboard.pages.page import Page, Update
 from dashboard.pages.streets.selection import spotlight
 from dashboard.server.visit import Visit
 
-# Each analysis: its path, title and question, and whether it has a page.
+# Each analysis: its path, title and question.
 QUESTIONS = (
-    ("streets", "Street motifs", "Which kinds of junction recur, and where?", True),
-    ("events", "Event networks", "Do events follow each other, and how?", True),
-    ("transit", "Transit roles", "What part does each stop play?", True),
-    ("districts", "Districts", "Which districts do the streets make?", True),
-    ("networks", "Motif lab", "Which small patterns mark a network?", False),
+    ("streets", "Street motifs", "Which kinds of junction recur, and where?"),
+    ("events", "Event networks", "Do events follow each other, and how?"),
+    ("transit", "Transit roles", "What part does each stop play?"),
+    ("districts", "Districts", "Which districts do the streets make?"),
+    ("networks", "Motif lab", "Which small patterns mark a network?"),
 )
 
 
 def _layout(page: Page, visit: Visit) -> Any:
     cards = []
-    for path, title, question, built in QUESTIONS:
+    for path, title, question in QUESTIONS:
         content = [
             html.Span(className=f"icon icon-{path}"),
             html.Span([html.Strong(title), html.Span(question)]),
-            html.Span(className="icon icon-arrow") if built else html.Em("Planned"),
+            html.Span(className="icon icon-arrow"),
         ]
-        href = visit.services.config.prefix + path
-        card = html.A(content, href=href) if built else html.Div(content)
-        cards.append(html.Li(card))
+        cards.append(html.Li(html.A(content, href=visit.services.config.prefix + path)))
     introduction = [
         html.H1("See the patterns a city repeats"),
         html.P("Open its files, move a slider, and watch the map.", className="lead"),

@@ -16,8 +16,8 @@ def options_for(page: Page, name: str, visit: Visit) -> list[dict[str, str]]:
     """List what an input can be set to: samples, own uploads, and whatever the URL names."""
     wanted = page.inputs[name]
     uploads = visit.services.store.owned_by(visit.viewer)
-    ids = [*wanted.samples, *(each.id for each in uploads if each.kind == wanted.kind)]
-    ids += visit.served_ids(wanted.kind)
+    ids = [*wanted.samples, *(each.id for each in uploads if each.kind in wanted.kinds)]
+    ids += [each for kind in wanted.kinds for each in visit.served_ids(kind)]
 
     def label(dataset_id: str) -> str:
         try:

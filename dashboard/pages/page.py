@@ -8,6 +8,7 @@ from markupsafe import escape
 
 from core.errors import SettingError
 from core.io.source import Source
+from core.lab import HasNetwork
 from core.parameters import Parameter, Settings
 from core.samples import samples_of
 from core.samples.catalogue import CATALOGUE, Entry
@@ -74,16 +75,25 @@ class DataInput:
     kind: str
     read: Callable[[Source, Visit], object]
     most: int = 1
+    also: tuple[str, ...] = ()
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """Its own kind, and those that ``also`` serve."""
+        return self.kind, *self.also
 
     @property
     def samples(self) -> list[str]:
         """The bundled and the fetched data sets of this kind."""
-        return samples_of(self.kind) + [each.name for each in self.catalogue if each.is_fetched]
+        bundled = [name for kind in self.kinds for name in samples_of(kind)]
+        return list(
+            dict.fromkeys(bundled + [each.name for each in self.catalogue if each.is_fetched])
+        )
 
     @property
     def catalogue(self) -> list[Entry]:
         """The catalogue's entries of this kind."""
-        return [entry for entry in CATALOGUE.values() if self.kind in entry.kinds]
+        return [entry for entry in CATALOGUE.values() if set(self.kinds) & set(entry.kinds)]
 
 
 @dataclass(frozen=True)
@@ -119,6 +129,8 @@ class Page:
         Catalogue entries that the page offers to fetch, and those that it then opens on.
     examples
         States that are one click away, by title, once their data are there.
+    network
+        The kind of network that it can hand to the motif lab, and the analysis that has it.
     rehearsals
         Further states to work out during set-up, so that every kernel has been compiled.
     """
@@ -139,6 +151,7 @@ class Page:
     offers: Sequence[str] = ()
     prefers: Sequence[str] = ()
     examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    network: tuple[str, Callable[[Visit], HasNetwork]] | None = None
     rehearsals: Sequence[Mapping[str, str]] = ()
     tables: Mapping[str, Download] = field(default_factory=dict)
 

@@ -104,7 +104,9 @@ class Store:
     def source(self, dataset: Dataset) -> Source:
         """Describe the stored file to the readers."""
         path = self.folder / dataset.id / f"data{dataset.suffix}"
-        return file_source(path, dataset.name, dataset.sha256, dataset.options)
+        source = file_source(path, dataset.name, dataset.sha256, dataset.options)
+        # A "network" may be a file of any kind that has one.
+        return source if dataset.kind in ("", "network") else replace(source, kinds=(dataset.kind,))
 
     def change(self, dataset_id: str, viewer: str, **changes: Any) -> Dataset:
         """Change the record of a data set that the viewer owns."""

@@ -132,10 +132,10 @@ def _json(**content: Any) -> bytes:
     return str(to_json_plotly(content)).encode()
 
 
-def warm_up(config: Config) -> None:
-    """Work out what each page opens on, which also compiles or loads the kernels."""
+def warm_up(config: Config, *, rehearse: bool = False) -> None:
+    """Work out what each page opens on. Rehearsing further states compiles the other kernels."""
     for page in PAGES.values():
-        for query in ({}, *page.rehearsals):
+        for query in ({}, *(page.rehearsals if rehearse else ())):
             visit = page.with_defaults(Visit(services_for(config), "", query))
             for view in (page.result, *(tab.view for tab in page.tabs)):
                 view(visit)

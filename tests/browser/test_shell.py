@@ -221,7 +221,9 @@ def test_the_theme_switches_and_is_remembered(tab, site):
     )
 
 
-@pytest.mark.parametrize("path", ["", "streets", "events", "transit", "districts", "nowhere"])
+@pytest.mark.parametrize(
+    "path", ["", "streets", "events", "transit", "districts", "networks", "nowhere"]
+)
 @pytest.mark.parametrize("width", [375, 900, 1366])
 def test_pages_fit_the_screen(new_tab, site, path, width):
     tab = new_tab(viewport={"width": width, "height": 768})

@@ -23,7 +23,7 @@ export function drawArea(key) {
     map.off("mousemove", follow).doubleClickZoom.enable();
     removeEventListener("keydown", onKey);
     [outline, hint].forEach((each) => each.remove());
-    frame.classList.remove("drawing");
+    frame.classList.remove("outlining");
   }
 
   function finish() {
@@ -40,7 +40,7 @@ export function drawArea(key) {
   };
   map.on("mousemove", follow).doubleClickZoom.disable();
   addEventListener("keydown", onKey);
-  frame.classList.add("drawing");
+  frame.classList.add("outlining");
   frame.append(hint);
   frame.scrollIntoView({ block: "nearest" });
   map.getContainer().focus();

@@ -40,6 +40,7 @@ export class SceneMap {
   setScene(scene) {
     this.scene = scene;
     this.frame.classList.toggle("shown", Boolean(scene));
+    this.frame.classList.toggle("layout", Boolean(scene?.is_layout));
     const note = scene?.note && element("small", {}, scene.note);
     this.frame.querySelector(".map-title").replaceChildren(scene?.title ?? "", note || "");
     this.map.getContainer().ariaLabel = `Map of ${scene?.title}. Arrow keys pan, plus and minus zoom.`;

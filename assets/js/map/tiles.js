@@ -28,9 +28,10 @@ function provider(basemap) {
 export function showTiles(sceneMaps, basemap) {
   const { url, credit = "" } = provider(basemap);
   document.body.dataset.basemap = basemap;
-  document.getElementById("tile-credit").replaceChildren(credit);
+  const isOnEarth = ({ scene }) => scene && !scene.is_layout;
+  document.getElementById("tile-credit").replaceChildren(sceneMaps.some(isOnEarth) ? credit : "");
   for (const each of sceneMaps) {
-    const wanted = each.scene ? url : undefined;
+    const wanted = isOnEarth(each) ? url : undefined;
     if (each.tileUrl === wanted) continue;
     each.tiles?.remove();
     each.tileUrl = wanted;

@@ -121,6 +121,7 @@ DISTRICTS = Page(
         "Its canals": _CANALS | _VENICE,
         "Monaco": {"streets": "monaco", **_MONACO},
     },
+    network=("dual", study),
     tables={
         "nodes.csv": Download("Streets (CSV)", lambda visit: to_csv(node_table(study(visit)))),
         "districts.geojson": Download(

@@ -93,6 +93,7 @@ EVENTS = Page(
         "select": (*_DATA, "slot", "category", "start", "end", "repeats"),
     },
     rehearsals=[{"events": "synthetic_events", "time_radius": "7", "permutations": "500"}],
+    network=("events", study),
     tables={
         "slots.csv": _table("Slots", lambda result: slots_table(result, [result.settings.radius])),
         "distances.csv": _table("Near repeats by distance", lambda result: result.curve.bands),

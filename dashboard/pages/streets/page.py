@@ -84,6 +84,7 @@ STREETS = Page(
         "select": ("cities", "transfer", "network", "merge", "zones"),
         "city": ("cities", "transfer"),
     },
+    network=("junctions", study),
     tables={
         "zones.csv": Download("Mix by zone (CSV)", _zone_table),
         "junctions.csv": Download("Junctions (CSV)", lambda visit: to_csv(study(visit).junctions)),

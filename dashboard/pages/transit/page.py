@@ -100,6 +100,7 @@ TRANSIT = Page(
     },
     offers=["aachen", "st_petersburg"],
     prefers=["aachen"],
+    network=("transit", study),
     tables={
         "supernodes.csv": Download(
             "Supernodes (CSV)", lambda visit: to_csv(study(visit).supernodes)

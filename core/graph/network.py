@@ -1,0 +1,141 @@
+"""Any network: the data set that the motif lab starts from."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints
+from core.graph.geometry import Paths
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """Timed events on links, in order of time. ``are_dates`` says that 0 is the start of 1970."""
+
+    ends: Ints
+    times: Floats
+    durations: Floats | None = None
+    are_dates: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """What makes an event network: near ``pairs``, linked from earlier to later within a reach."""
+
+    pairs: Ints
+    seconds: Ints
+    slot: Ints
+    reach_s: float
+
+    def links(self, seconds: Ints, random: np.random.Generator) -> Ints:
+        """Link the pairs for some times. Equal times get a random order."""
+        rank = np.argsort(np.lexsort((random.random(len(seconds)), seconds)))
+        near = self.pairs[np.abs(np.subtract(*seconds[self.pairs.T])) <= self.reach_s]
+        return np.where(np.less(*rank[near.T])[:, None], near, near[:, ::-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Nodes, and links that are distinct and join different nodes.
+
+    Attributes
+    ----------
+    ids, names, labels, lonlat
+        Per node. All but the first may be None.
+    links, link_labels, weights
+        Per link, from its first node to its second. ``directed`` says whether the data call that
+        order a direction.
+    values
+        Rows of ``node``, ``time`` and ``value``, for trends.
+    paths
+        The streets that the links stand for.
+    columns, roles
+        A table's columns, and the one that serves in each role.
+    """
+
+    ids: NDArray[Any]
+    links: Ints
+    directed: bool = False
+    names: NDArray[Any] | None = None
+    labels: pd.Categorical | None = None
+    lonlat: Floats | None = None
+    link_labels: pd.Categorical | None = None
+    weights: Floats | None = None
+    contacts: Contacts | None = None
+    timing: Timing | None = None
+    values: pd.DataFrame | None = None
+    paths: Paths | None = None
+    notes: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    roles: tuple[tuple[str, str], ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the content."""
+        digest = hashlib.sha256()
+        parts = [self, *filter(None, (self.contacts, self.timing))]
+        for name, value in (item for part in parts for item in vars(part).items()):
+            if isinstance(value, np.ndarray | pd.Categorical | pd.DataFrame):
+                values = np.asarray(value).ravel()
+                digest.update(name.encode() + pd.util.hash_array(values).tobytes())
+            elif isinstance(value, bool | float):
+                digest.update(f"{name}{value}".encode())
+        return digest.hexdigest()
+
+    def titles(self, nodes: Ints) -> NDArray[Any]:
+        """Return what some nodes are called: their names or, lacking those, their ids."""
+        ids = self.ids[nodes].astype(str).astype(object)
+        return (
+            ids if self.names is None else np.where(self.names[nodes] == "", ids, self.names[nodes])
+        )
+
+    def simplified(self) -> "Network":
+        """Drop loops and repeats, and say so. Repeats add to a link's weight."""
+        proper = np.flatnonzero(np.not_equal(*self.links.T))
+        keys = self.links[proper, 0].astype(np.int64) << 32 | self.links[proper, 1]
+        if self.link_labels is not None:  # of several labels, the same wins in any order of rows
+            by_label = np.argsort(self.link_labels.codes[proper], kind="stable")
+            proper, keys = proper[by_label], keys[by_label]
+        _, first, link = np.unique(keys, return_index=True, return_inverse=True)
+        weights = None
+        if self.weights is not None or len(first) < len(proper):
+            given = np.ones(len(proper)) if self.weights is None else self.weights[proper]
+            weights = np.bincount(link, given).astype(float)
+        dropped = {"Loops were dropped": len(self.links) - len(proper)}
+        dropped["Repeats of a link count once, and add to its weight"] = len(proper) - len(first)
+        return replace(
+            self,
+            links=self.links[proper[first]].astype(np.int32),
+            link_labels=None if self.link_labels is None else self.link_labels[proper[first]],
+            weights=weights,
+            notes=(*self.notes, *(f"{what}: {n:,}." for what, n in dropped.items() if n)),
+        )
+
+    def to_networkx(self) -> nx.Graph:
+        """Return the network, with any ``name``, ``label``, ``lon``, ``lat`` and ``weight``."""
+        lon, lat = (None, None) if self.lonlat is None else self.lonlat.T
+        graph = nx.DiGraph() if self.directed else nx.Graph()
+        nodes = _records(len(self), name=self.names, label=self.labels, lon=lon, lat=lat)
+        graph.add_nodes_from(zip(self.ids.tolist(), nodes, strict=True))
+        links = _records(len(self.links), label=self.link_labels, weight=self.weights)
+        graph.add_edges_from(zip(*self.ids[self.links].T.tolist(), links, strict=True))
+        return graph
+
+
+def numbers(count: int) -> NDArray[Any]:
+    """Return ids for nodes that have none."""
+    return np.arange(count).astype(str).astype(object)
+
+
+def _records(count: int, **columns: Any) -> list[dict[str, Any]]:
+    known = {name: values.tolist() for name, values in columns.items() if values is not None}
+    return [{name: values[row] for name, values in known.items()} for row in range(count)]

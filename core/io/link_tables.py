@@ -1,0 +1,219 @@
+"""A network from a table of links, and what a table of nodes adds to it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints
+from core.errors import InputError
+from core.graph.network import Contacts, Network
+from core.io.columns import ask_for
+from core.io.edge_lists import USUAL_NAMES
+from core.io.gis import as_text, to_lonlat
+from core.io.graphs import POSITION_COLUMNS
+from core.io.options import LINK_COLUMNS, NO_COLUMN
+from core.io.tables import as_numbers, find_column, plain_name
+from core.io.times import read_times
+
+NO_LABEL = "none"
+MOST_NUMBERED_LABELS = 12
+LABEL_NAMES = ("label", "type", "kind", "category", "class", "group", "role", "color", "colour")
+
+
+def numbered_ids(texts: pd.Series) -> tuple[NDArray[Any], Ints]:
+    """Return the distinct ids in order, numbers by value, and each text's place among them."""
+    code, distinct = pd.factorize(texts)
+    ids = pd.Series(distinct, dtype="str")
+    width = ids.str.len() if ids.str.isdecimal().all() else 0
+    order = pd.DataFrame({"width": width, "id": ids}).sort_values(["width", "id"]).index.to_numpy()
+    return ids.to_numpy(object)[order], np.argsort(order).astype(np.int32)[code]
+
+
+def as_labels(values: pd.Series) -> pd.Categorical | None:
+    """Return labels, with a word for a missing one; None if all are missing."""
+    texts = as_text(values)
+    return pd.Categorical(texts.replace("", NO_LABEL)) if (texts != "").any() else None
+
+
+def network_from_links(
+    table: pd.DataFrame,
+    has_header: bool,
+    options: Mapping[str, str],
+    isolated: pd.Series | None = None,
+) -> Network:
+    """Read links. A row with only a source is a node with no link."""
+    table = table.rename(columns=str)
+    roles = _roles(table, has_header, options)
+    source, target = (as_text(table[roles[role]]) for role in ("source_column", "target_column"))
+    is_link = ((source != "") & (target != "")).to_numpy()
+    if not is_link.any():
+        raise InputError("It holds no links. Each row needs a source and a target.")
+    alone = pd.concat([source[~is_link], target[~is_link], isolated])
+    ids, number = numbered_ids(pd.concat([source[is_link], target[is_link], alone[alone != ""]]))
+    table, links = table[is_link], number[: 2 * is_link.sum()].reshape(2, -1).T
+    used = ", ".join(f"{LINK_COLUMNS[role].lower()} {name}" for role, name in roles.items())
+    notes = [f"Columns: {used}."]
+    if not is_link.all():
+        notes.append(f"Rows without both a source and a target give no link: {(~is_link).sum():,}.")
+    contacts = None
+    if "time_column" in roles:
+        times, are_dates = read_instants(table[roles["time_column"]], options.get("date_order"))
+        lasts = as_numbers(table[roles["duration_column"]]) if "duration_column" in roles else None
+        contacts = _contacts(links, times, lasts, are_dates)
+        if untimed := np.isnan(times).sum():
+            notes.append(f"Links with no readable time are no events: {untimed:,}.")
+    network = Network(
+        ids,
+        links,
+        directed=options.get("directed") == "yes",
+        link_labels=as_labels(table[roles["label_column"]]) if "label_column" in roles else None,
+        weights=as_numbers(table[roles["weight_column"]]) if "weight_column" in roles else None,
+        contacts=contacts,
+        notes=tuple(notes),
+        columns=tuple(table.columns),
+        roles=tuple(roles.items()),
+    )
+    return network.simplified()
+
+
+def read_instants(values: pd.Series, order: str | None) -> tuple[Floats, bool]:
+    """Return seconds, and whether they are dates. Unlike an event's clock, an offset counts."""
+    if not pd.api.types.is_datetime64_any_dtype(values):
+        if np.isfinite(as_numbers(values.iloc[:1000])).mean() > 0.5:
+            size = np.nanmedian(numbers := as_numbers(values))
+            unit = next((unit for unit in (1, 1e3, 1e6, 1e9) if 3e8 < size / unit < 4e9), 0)
+            return numbers / (unit or 1), bool(unit)
+        values = as_text(values)
+    moments = pd.to_datetime(values, format="ISO8601", errors="coerce", utc=True)
+    seconds = (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(copy=True)
+    if np.isnan(seconds).any():
+        seconds = np.where(np.isnan(seconds), read_times(values, order)[0], seconds)
+    return seconds, True
+
+
+def _contacts(links: Ints, times: Floats, lasts: Floats | None, are_dates: bool) -> Contacts | None:
+    kept = np.flatnonzero(np.isfinite(times) & (links[:, 0] != links[:, 1]))
+    lasts = None if lasts is None else np.nan_to_num(lasts).clip(0)
+    ties = [] if lasts is None else [lasts[kept]]
+    order = kept[
+        np.lexsort((*ties, links[kept, 0].astype(np.int64) << 32 | links[kept, 1], times[kept]))
+    ]
+    return (
+        Contacts(links[order], times[order], None if lasts is None else lasts[order], are_dates)
+        if len(kept)
+        else None
+    )
+
+
+def _roles(table: pd.DataFrame, has_header: bool, options: Mapping[str, str]) -> dict[str, str]:
+    columns, roles = list(table.columns), {}
+    for role in filter(options.get, LINK_COLUMNS):
+        wanted = options[role]
+        by_number = dict(zip(map(str, range(1, len(columns) + 1)), columns, strict=True))
+        found = wanted if wanted in (*columns, NO_COLUMN) else by_number.get(wanted)
+        roles[role] = found or find_column(columns, [plain_name(wanted)]) or ""
+        if not roles[role]:
+            raise ask_for(role, f"It has no column {wanted!r}.", columns)
+    for role, names in USUAL_NAMES.items():
+        free = [column for column in columns if column not in roles.values()]
+        if role not in roles and (found := find_column(free, names.split())):
+            roles[role] = found
+    for role in ("source_column", "target_column"):
+        free = [column for column in columns if column not in roles.values()]
+        if roles.get(role, NO_COLUMN) == NO_COLUMN:
+            if not free:
+                raise InputError("Each row needs two cells: a link's source and its target.")
+            if has_header and len(columns) > 3:
+                raise ask_for(
+                    role, f"No column was recognised as the {LINK_COLUMNS[role].lower()}.", columns
+                )
+            roles[role] = free[0]
+    free = [column for column in columns if column not in roles.values()]
+    if free and (not has_header or len(columns) == 3):
+        roles = _by_content(table, free, roles) | roles
+    # Gephi's "Type" says only whether a link is directed.
+    if "label_column" not in options and "label_column" in roles:
+        kinds = as_text(table[roles["label_column"]].iloc[:1000]).str.lower()
+        if kinds.isin(["directed", "undirected"]).all():
+            del roles["label_column"]
+    return {role: roles[role] for role in LINK_COLUMNS if roles.get(role, NO_COLUMN) != NO_COLUMN}
+
+
+def _by_content(table: pd.DataFrame, free: list[str], roles: dict[str, str]) -> dict[str, str]:
+    """An unnamed column takes every role that it could have. Each question uses only its own."""
+    found: dict[str, str] = {}
+    pairs = table[[roles["source_column"], roles["target_column"]]]
+    for column in free:
+        texts = as_text(table[column].iloc[:100_000])
+        numbers, kinds = as_numbers(texts), texts.nunique()
+        is_numeric, is_date = (
+            np.isfinite(numbers).mean() > 0.9,
+            texts.str.match(r"\d+[-/.]\d+[-/.]\d").mean() > 0.9,
+        )
+        is_date = is_date or (is_numeric and np.nanmedian(numbers) > 3e8)
+        could = {"time_column"} if is_date else {"label_column"}
+        if is_numeric and not is_date:
+            # Links repeat when they are events, and a weight would then be a sum of times.
+            are_events = (
+                kinds > MOST_NUMBERED_LABELS and pairs.iloc[:100_000].duplicated().mean() > 0.1
+            )
+            could = {"time_column"} if column == free[-1] else set()
+            could |= set() if are_events or kinds < 2 else {"weight_column"}
+            could |= {"label_column"} if 1 < kinds <= MOST_NUMBERED_LABELS else set()
+            could = could if kinds > 1 or len(table) < 3 else set()
+        found = dict.fromkeys(could, column) | found
+    return found
+
+
+def with_nodes(
+    network: Network, table: pd.DataFrame, has_header: bool, options: Mapping[str, str]
+) -> Network:
+    """Add names, labels, positions and values. Without a header, a row is an id and one text."""
+    table = table.rename(columns=str)
+    columns = list(table.columns)
+    id_column = find_column(columns, ("id", "node", "nodeid", "osmid", "name")) or columns[0]
+    node = pd.Index(network.ids).get_indexer(as_text(table[id_column]))
+    if (node < 0).all():
+        raise InputError(f"No id in the column {id_column} of the nodes is in any link.")
+    table, node, notes = table[node >= 0], node[node >= 0], network.notes
+    rest = [column for column in columns if column != id_column]
+    changes: dict[str, Any] = {}
+    time, value = (
+        find_column(rest, [*USUAL_NAMES["time_column"].split(), "year", "period"]),
+        find_column(rest, ["value"]),
+    )
+    if time and value:
+        times = read_instants(table[time], options.get("date_order"))[0]
+        values = pd.DataFrame(
+            {"node": node, "time": times, "value": as_numbers(table[value])}
+        ).dropna()
+        changes["values"] = (
+            values.sort_values(list(values), ignore_index=True) if len(values) else None
+        )
+    rows = table.set_axis(node).groupby(level=0).first().reindex(range(len(network)))
+    texts = [column for column in (find_column(rest, [name]) for name in LABEL_NAMES) if column]
+    for column in texts if has_header else rest[:1]:
+        # Gephi calls a node's name its label.
+        own = as_text(rows[column])
+        is_varied = own.nunique() > max(0.8 * (own != "").sum(), MOST_NUMBERED_LABELS)
+        if is_varied and (not has_header or plain_name(column) == "label"):
+            changes.setdefault("names", own.to_numpy(object))
+        else:
+            changes.setdefault("labels", as_labels(own))
+    if name := find_column(rest, ["name"]):
+        changes["names"] = as_text(rows[name]).to_numpy(object)
+    for pair in POSITION_COLUMNS:
+        x, y = (find_column(rest, [each]) for each in pair)
+        # Plain x and y are usually a drawing's, unless a coordinate system is named.
+        if x and y and (pair[0] != "x" or "crs" in options):
+            xy = np.column_stack([as_numbers(rows[x]), as_numbers(rows[y])])
+            if unplaced := np.isnan(xy).any(axis=1).sum():
+                notes += (f"Positions are not used, since some nodes lack one: {unplaced:,}.",)
+            else:
+                changes["lonlat"] = to_lonlat(xy, None, options)
+            break
+    return replace(network, notes=notes, **changes)

@@ -1,0 +1,64 @@
+"""Links that arrive and leave, one line at a time."""
+
+import io
+import re
+from collections.abc import Hashable, Iterator
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+from core.errors import InputError
+from core.io.edge_lists import USUAL_NAMES
+from core.io.gis import as_text
+from core.io.link_tables import LABEL_NAMES
+from core.io.networks import read_nodes
+from core.io.source import find_source
+from core.io.tables import find_column, plain_name
+
+Update = tuple[int, bool, str, str, float | None]  # line, whether it adds, source, target and time
+
+
+def read_updates(stream: BinaryIO) -> Iterator[Update]:
+    """Read "[+ or -] source target [time]". Comments, blank lines and a header are passed over."""
+    is_first = True
+    for number, line in enumerate(
+        io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape"), start=1
+    ):
+        if not (line := line.strip()) or line[0] in "#%":
+            continue
+        cells = [
+            cell.strip('" ')
+            for cell in re.split(r"[\t,;|]" if re.search(r"[\t,;|]", line) else " +", line)
+        ]
+        sign = cells.pop(0) if cells[0] in ("+", "-") else "+"
+        if len(cells) < 2 or not all(cells[:2]):
+            raise InputError(f"Line {number} is not 'source target' or 'source target time'.")
+        ends = (USUAL_NAMES[role].split() for role in ("source_column", "target_column"))
+        if not (
+            is_first
+            and all(
+                len(c) > 1 and plain_name(c) in names for c, names in zip(cells, ends, strict=False)
+            )
+        ):
+            yield number, sign == "+", cells[0], cells[1], _seconds(" ".join(cells[2:]), number)
+        is_first = False
+
+
+def _seconds(text: str, number: int) -> float | None:
+    try:
+        if not text or re.fullmatch(r"-?[\d.]+", text):
+            return float(text) if text else None
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(
+            f"Line {number}: the time {text!r} is neither a number nor an ISO date."
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def read_node_labels(file: str) -> dict[Hashable, str]:
+    """Read a table whose first column is a node's id, and which has its label."""
+    table = read_nodes(find_source(file))[0]
+    if table.shape[1] < 2:
+        raise InputError(f"{file} needs two columns: each node's id and its label.")
+    label = find_column(table.columns[1:], LABEL_NAMES) or table.columns[1]
+    return dict(zip(as_text(table.iloc[:, 0]), as_text(table[label]), strict=True))

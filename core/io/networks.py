@@ -1,0 +1,96 @@
+"""The one way in for networks."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+import networkx as nx
+import pandas as pd
+
+from core.errors import InputError
+from core.graph.network import Network
+from core.io.edge_lists import read_rows
+from core.io.formats import FORMATS, opened
+from core.io.graph_files import read_graph_file
+from core.io.limits import check_links
+from core.io.link_tables import network_from_links, with_nodes
+from core.io.options import given_options
+from core.io.source import Source, find_source
+
+NetworkData: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | nx.Graph
+NodeData: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame
+
+
+def read_network(
+    data: NetworkData, nodes: NodeData | None = None, **options: str | None
+) -> Network:
+    """Read any network.
+
+    Parameters
+    ----------
+    data
+        A sample's name, an edge list, a graph file, a table of links or a NetworkX graph.
+    nodes
+        A table with an ``id`` and any of ``name``, ``label``, ``lon`` and ``lat``; or with a
+        ``time`` and a ``value`` in each row, for trends.
+    **options
+        ``source_column``, ``target_column``, ``weight_column``, ``label_column``, ``time_column``,
+        ``duration_column``, ``header``, ``layer``, ``crs`` or ``date_order``.
+
+    Examples
+    --------
+    >>> len(read_network("college_messages").contacts.times)
+    59835
+    """
+    given = given_options(options)
+    if isinstance(data, nx.Graph):
+        network = _from_graph(data, given)
+    elif isinstance(data, pd.DataFrame):
+        network = network_from_links(data, not isinstance(data.columns, pd.RangeIndex), given)
+    else:
+        source = data.answered(given) if isinstance(data, Source) else find_source(data, **given)
+        network, nodes = _from_file(source), source.nodes if nodes is None else nodes
+    if not len(network.links):
+        raise InputError("It holds no link between two different nodes.")
+    if nodes is None:
+        return network
+    if isinstance(nodes, pd.DataFrame):
+        return with_nodes(network, nodes, True, given)
+    source = nodes if isinstance(nodes, Source) else find_source(nodes, crs=given.get("crs"))
+    return with_nodes(network, *read_nodes(source), {**given, **source.options})
+
+
+def read_nodes(source: Source) -> tuple[pd.DataFrame, bool]:
+    """Read a table of nodes, and tell whether it has a header."""
+    with source.blamed(), opened(source.path, source.options.get("layer")) as path:
+        return read_rows(path, source.options)
+
+
+def _from_file(source: Source) -> Network:
+    with source.blamed(), opened(source.path, source.options.get("layer")) as path:
+        if FORMATS[path.suffix.lower()] == "graph" or path.suffix.lower() == ".json":
+            return _from_graph(read_graph_file(path), source.options)
+        return network_from_links(*read_rows(path, source.options), source.options)
+
+
+def _from_graph(graph: nx.Graph, options: Mapping[str, str]) -> Network:
+    check_links(graph.number_of_edges())
+    if not graph.number_of_edges():
+        raise InputError("The graph has no links.")
+    # Cell by cell, or pandas would turn whole numbers into floats where some are missing.
+    links = pd.DataFrame(
+        [{**data, "source": str(a), "target": str(b)} for a, b, data in graph.edges(data=True)],
+        dtype=object,
+    )
+    nodes = pd.DataFrame(
+        [{**data, "id": str(node)} for node, data in graph.nodes(data=True)], dtype=object
+    )
+    if nodes["id"].duplicated().any():
+        raise InputError("Two of its nodes have ids that are written alike.")
+    network = network_from_links(
+        links.drop(columns=["mutual", "ordered"], errors="ignore"), True, options, nodes["id"]
+    )
+    system = {"crs": str(graph.graph["crs"])} if "crs" in graph.graph else {}
+    directed = graph.graph.get("directed", graph.is_directed()) is True
+    return replace(with_nodes(network, nodes, True, {**system, **options}), directed=directed)

@@ -1,0 +1,1 @@
+"""The motif lab: counting, testing, mining and locating the patterns of any network."""

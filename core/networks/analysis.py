@@ -1,0 +1,176 @@
+"""The motif lab: every question that can be put to a network."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats
+from core.errors import SettingError
+from core.graph.layout import sparse_layout
+from core.graph.network import Contacts
+from core.networks.chains import Chains, find_chains
+from core.networks.compression import Hierarchy, compress
+from core.networks.counting import Counting
+from core.networks.frequent import Mined, mine, mine_enough
+from core.networks.graph import Graph
+from core.networks.patterns import LETTERS
+from core.networks.periods import Copies, switching_links, trending_nodes
+from core.networks.query import Search
+from core.networks.window import WindowCounts, against_null, count_windows
+
+
+class MotifLab(Counting):
+    """Made by `motif_lab`. Each part is worked out when it is first asked for."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What was read, assumed or left out."""
+        kind = "directed links" if self.directed else "links, without direction"
+        return [
+            f"{len(self.network):,} nodes and {self.graph.links:,} {kind}.",
+            *self.network.notes,
+        ]
+
+    @cached_property
+    def positions(self) -> Floats:
+        """A layout of the nodes, within a square from -1 to 1."""
+        links = self.network.links
+
+        def lay_out() -> Floats:
+            self.progress("Laying out the network", slow=len(links) > 5000)
+            return sparse_layout(len(self.network), links)
+
+        return self.remember(f"{self.fingerprint}/layout", "Laying out the network", lay_out)
+
+    def instances(self, found: Search, copies: Copies | None = None) -> pd.DataFrame:
+        """Return a row per listed instance, with the id of each of the pattern's nodes."""
+        nodes = found.instances if copies is None else copies.node[found.instances]
+        table = pd.DataFrame(self.network.ids[nodes], columns=list(LETTERS[: nodes.shape[1]]))
+        if copies is not None:
+            table["period"] = copies.start[found.instances[:, 0]] + 1
+        return table
+
+    def _mine(self, graph: Graph) -> Mined:
+        now = self.settings
+
+        def mine_at(support: int) -> Mined:
+            return mine(
+                graph,
+                support,
+                now.most_links,
+                now.effort * 1e6,
+                self.progress,
+                measure=now.measure,
+                keep=now.keep,
+                quick=now.quick,
+            )
+
+        found = mine_at(now.support) if now.support else mine_enough(graph, mine_at)
+        most = now.largest or None
+        return replace(found, patterns=found.patterns[:most], table=found.table[:most])
+
+    @cached_property
+    def frequent(self) -> Mined:
+        """The labelled patterns with enough support, from the largest."""
+
+        def find() -> Mined:
+            graph, wanted = self.labelled_graph, self.settings.only_labels
+            if unknown := sorted(set(wanted) - set(graph.palette.nodes)):
+                raise SettingError(f"No node has the label {unknown[0]!r}.")
+            is_wanted = np.isin(["", *graph.palette.nodes], wanted)[graph.colours]
+            return self._mine(
+                graph.keeping(np.logical_and(*is_wanted[graph.ends.T])) if wanted else graph
+            )
+
+        return self.answered("frequent", find)
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        """The substructures that compress the network, level by level."""
+        now = self.settings
+        return self.answered(
+            "compress",
+            lambda: compress(
+                self.labelled_graph,
+                now.levels,
+                now.substructure_links,
+                now.effort * 1e6,
+                self.progress,
+            ),
+        )
+
+    @property
+    def contacts(self) -> Contacts:
+        """The timed events."""
+        if self.network.contacts is None:
+            raise SettingError(
+                "This question needs a time on each link. Choose the time column, or other data."
+            )
+        return self.network.contacts
+
+    @cached_property
+    def windows(self) -> WindowCounts:
+        """The 36 window motifs, per node and per period."""
+        now, nodes = self.settings, len(self.network)
+
+        def count() -> WindowCounts:
+            self.progress("Sliding the window", slow=len(self.contacts.times) > 2_000_000)
+            return count_windows(self.contacts, nodes, now.delta, now.periods, self.progress)
+
+        return self.kept("windows", ("delta", "periods"), count)
+
+    @cached_property
+    def temporal(self) -> pd.DataFrame:
+        """A row per window motif, against the temporal null model."""
+        now, nodes = self.settings, len(self.network)
+        return self.answered(
+            "temporal",
+            lambda: against_null(
+                self.contacts,
+                nodes,
+                now.delta,
+                self.windows.total,
+                now.time_null,
+                now.shuffles,
+                now.split,
+                now.seed,
+                self.progress,
+            ),
+        )
+
+    @cached_property
+    def chains(self) -> Chains:
+        """The patterns of consecutive events."""
+        now = self.settings
+
+        def find() -> Chains:
+            self.progress("Following events", slow=len(self.contacts.times) > 200_000)
+            graph = self.labelled_graph
+            return find_chains(
+                self.contacts, graph.colours, graph.palette, now.events, now.gap, now.effort * 1e6
+            )
+
+        return self.kept("chains", ("gap", "events", "effort"), find)
+
+    def copies(self, question: str) -> Copies:
+        """Return the graph of stretches of periods that "snapshots" or "trends" are mined from."""
+        cut = self.settings.periods, self.settings.span, self.settings.in_step
+
+        def build() -> Copies:
+            if question == "trends":
+                return trending_nodes(self.network, self.graph, *cut)
+            return switching_links(self.contacts, self.directed, *cut)
+
+        return self.kept(f"copies/{question}", ("periods", "span", "in_step"), build)
+
+    @cached_property
+    def snapshots(self) -> Mined:
+        """The frequent patterns of links that switch on and off."""
+        return self.answered("snapshots", lambda: self._mine(self.copies("snapshots").graph))
+
+    @cached_property
+    def trends(self) -> Mined:
+        """The frequent patterns of linked nodes that rise or fall."""
+        return self.answered("trends", lambda: self._mine(self.copies("trends").graph))

@@ -1,0 +1,249 @@
+"""The lab's input, and its questions about counts and significance."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats
+from core.errors import SettingError
+from core.graph.network import Network
+from core.networks import comparison, query
+from core.networks.census import Census, take_census
+from core.networks.expectation import expected_counts
+from core.networks.graph import Graph, graph_of
+from core.networks.mixture import Mixture, fit_mixture
+from core.networks.nulls import null_model
+from core.networks.orbits import graphlet_counts, node_orbit_counts, orbit_steps
+from core.networks.patterns import parse_pattern
+from core.networks.plans import STEP_S, plan_count, plan_tests, too_long
+from core.networks.questions import COMMON, QUESTIONS
+from core.networks.settings import LabSettings
+from core.networks.significance import Significance, score_patterns
+from core.networks.trees import count_trees
+from core.networks.weights import weigh_patterns
+from core.steps import Analysis, Cache, Progress, quiet
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class NetworkInput:
+    """A network that is read when it is needed. ``origins`` are the files that it comes from."""
+
+    name: str
+    fingerprint: str
+    read: Callable[[], Network]
+    origins: tuple[Any, ...] = ()
+
+
+class Counting(Analysis[LabSettings]):
+    """A result is cached under the settings that its question reads."""
+
+    def __init__(
+        self,
+        data: NetworkInput,
+        settings: LabSettings,
+        cache: Cache | None = None,
+        progress: Progress = quiet,
+    ) -> None:
+        self.data = data
+        super().__init__([data.fingerprint], settings, cache, progress)
+
+    def kept(self, name: str, settings: Sequence[str], work: Callable[[], T]) -> T:
+        """Return the cached result of some work that reads the common settings and these."""
+        values = [getattr(self.settings, each) for each in (*COMMON, *settings)]
+        return self.remember(f"{self.fingerprint}/{name}/{values}", "Working", work)
+
+    def answered(self, question: str, work: Callable[[], T]) -> T:
+        """Return the cached answer to a question."""
+        return self.kept(question, QUESTIONS[question].settings, work)
+
+    @cached_property
+    def network(self) -> Network:
+        """The network as it was read."""
+        return self.remember(f"{self.fingerprint}/network", "Reading the network", self.data.read)
+
+    @property
+    def directed(self) -> bool:
+        """Whether links count as having a direction."""
+        return {"directed": True, "undirected": False}.get(
+            self.settings.direction, self.network.directed
+        )
+
+    def _graph(self, usual_labels: str) -> Graph:
+        now = self.settings
+        labels = usual_labels if now.labels == "auto" else now.labels
+        return self.kept(
+            f"graph/{labels}",
+            (),
+            lambda: graph_of(self.network, self.directed, labels, now.reach, now.length_bins),
+        )
+
+    @property
+    def graph(self) -> Graph:
+        """The graph that is counted in."""
+        return self._graph("none")
+
+    @property
+    def labelled_graph(self) -> Graph:
+        """The graph that is searched and mined."""
+        return self._graph("both")
+
+    @cached_property
+    def census(self) -> Census:
+        """Each pattern's count."""
+        now = self.settings
+
+        def count() -> Census:
+            plan = plan_count(self.graph, now.size, now.algorithm, now.draws, now.patience)
+            return take_census(self.graph, now.size, plan, now.non_induced, now.seed, self.progress)
+
+        return self.answered("census", count)
+
+    @property
+    def expected(self) -> Floats:
+        """What the degrees alone lead one to expect of the census; NaN beyond four plain nodes."""
+        cells, non_induced = self.census.cells, self.settings.non_induced
+        return self.kept(
+            "expected",
+            QUESTIONS["census"].settings,
+            lambda: expected_counts(self.graph, cells, non_induced),
+        )
+
+    @cached_property
+    def significance(self) -> Significance:
+        """Each pattern's count against null networks."""
+        now = self.settings
+
+        def test() -> Significance:
+            graph = self.labelled_graph if now.null == "labels" else self.graph
+            self.progress("Preparing the null model", slow=len(graph.ends) > 200_000)
+            null = null_model(now.null, graph, self.network, now.seed)
+            plan = plan_tests([graph, null.draw(0)], null.seconds, now)
+            return score_patterns(
+                graph, now.size, plan, null, now.samples, now.non_induced, now.seed, self.progress
+            )
+
+        return self.answered("significance", test)
+
+    @cached_property
+    def orbits(self) -> pd.DataFrame:
+        """A row per node: its id, then its orbits in graphlets of up to ``size`` nodes."""
+
+        def count() -> pd.DataFrame:
+            self._check_orbits(size := self.settings.size)
+            table = pd.DataFrame(node_orbit_counts(self.graph, size, self.progress)).add_prefix("o")
+            table.insert(0, "node", self.network.ids)
+            return table
+
+        return self.answered("orbits", count)
+
+    def _check_orbits(self, size: int) -> None:
+        if size > 5:
+            raise SettingError(
+                "Orbits are numbered for patterns of up to five nodes. Choose a smaller size."
+            )
+        if (seconds := orbit_steps(self.graph, size) * STEP_S) > self.settings.patience:
+            raise too_long("Counting orbits", seconds, "Choose a smaller size")
+        self.progress("Counting orbits", slow=seconds > 1)
+
+    @property
+    def pattern_text(self) -> str:
+        """The pattern to search for: the setting, or else a triangle of links."""
+        return self.settings.pattern or ("feed-forward loop" if self.directed else "triangle")
+
+    def search(self, pattern: str | None = None, graph: Graph | None = None) -> query.Search:
+        """Find a pattern's instances. By default, those of `pattern_text`."""
+        now, where = self.settings, graph or self.labelled_graph
+        text = pattern or self.pattern_text
+
+        def find() -> query.Search:
+            wanted = parse_pattern(text, where.palette)
+            return query.search(
+                where,
+                wanted,
+                now.non_induced,
+                now.missing,
+                now.effort * 1e6,
+                now.seed,
+                self.progress,
+            )
+
+        return self.kept(
+            f"search/{where.fingerprint}/{text!r}", ("non_induced", "missing", "effort"), find
+        )
+
+    @cached_property
+    def frequencies(self) -> dict[str, query.Frequency]:
+        """The searched pattern's frequency under each rule for overlaps."""
+        steps = self.settings.effort * 1e6
+        return self.answered(
+            "search", lambda: query.frequencies(self.labelled_graph, self.search(), steps)
+        )
+
+    @cached_property
+    def trees(self) -> Census:
+        """The number of copies of every tree."""
+        now = self.settings
+        return self.answered(
+            "trees",
+            lambda: count_trees(self.graph, now.tree_size, now.patience, now.seed, self.progress),
+        )
+
+    @cached_property
+    def weighted(self) -> Census:
+        """Each pattern's intensity and coherence."""
+        now = self.settings
+        return self.answered(
+            "weights", lambda: weigh_patterns(self.graph, now.size, now.seed, self.progress)
+        )
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        """Stochastic motifs, fitted to the induced census without labels."""
+
+        def fit() -> Mixture:
+            now = self.settings
+            if now.size > 5:
+                raise SettingError(
+                    "A mixture is fitted to patterns of up to five nodes. Choose a smaller size."
+                )
+            found = self.with_settings(non_induced=False, labels="none", length_bins=0).census
+            self.progress("Fitting the mixture", slow=now.size == 5 and self.directed)
+            return fit_mixture(
+                found.cells,
+                found.columns["count"].astype(float),
+                self.directed,
+                now.components,
+                now.seed,
+            )
+
+        return self.answered("mixture", fit)
+
+    def compare(self, others: Sequence["Counting"]) -> comparison.Comparison:
+        """Set this network beside others, under its own settings and one null model."""
+        labs = [
+            Counting(each.data, self.settings, self.cache, self.progress)
+            for each in (self, *others)
+        ]
+        changes = {"direction": "directed" if all(lab.directed for lab in labs) else "undirected"}
+        if self.settings.null == "auto":
+            changes["null"] = "degrees"
+        labs = [lab.with_settings(labels="none", length_bins=0, **changes) for lab in labs]
+        return comparison.compare(
+            [lab.data.name for lab in labs],
+            [lab.significance for lab in labs],
+            [lab._graphlets() for lab in labs],
+        )
+
+    def _graphlets(self) -> comparison.Graphlets:
+        def count() -> comparison.Graphlets:
+            self._check_orbits(5)
+            frequencies = np.array(graphlet_counts(self.graph, 5, self.progress)[1:], float)
+            return frequencies, comparison.orbit_correlations(node_orbit_counts(self.graph, 4))
+
+        return self.kept("graphlets", (), count)

@@ -1,0 +1,204 @@
+"""Frequent labelled patterns, grown one link at a time. Instances may have extra links."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.arrays import Ints, distinct_rows
+from core.networks.canonical import are_connected, canonical
+from core.networks.census import pattern_table
+from core.networks.frequency import most_disjoint
+from core.networks.graph import Graph
+from core.networks.matcher import Budget, find_matches, images
+from core.networks.patterns import MOST_NODES, Pattern, one_arc_less
+from core.steps import Progress
+
+CANDIDATE_STEPS = 20_000  # what it costs to make and plan a candidate
+ENOUGH = 20
+QUICK_STEPS = 500
+MOST_INSTANCES = 50_000
+STAGE = "Mining patterns"
+
+
+@dataclass
+class _Found:
+    """``seen`` holds the nodes that each place can be matched to, as bits."""
+
+    cells: Ints
+    seen: NDArray[np.uint8]
+    support: int
+    is_exact: bool = True
+    parents: list[bytes] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Mined:
+    """``problem`` says why the list may be incomplete."""
+
+    patterns: list[Pattern]
+    table: pd.DataFrame
+    support: int
+    problem: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the search ended within its budget."""
+        return not self.problem.startswith("Incomplete")
+
+
+def link_kinds(graph: Graph) -> pd.Series:
+    """Return the minimum image support of each (tail's colour, arc's colour, head's colour)."""
+    rows = graph.rows
+    tails = np.arange(len(graph)).repeat(graph.degree)
+    table = {"from": graph.colours[tails], "arc": rows.out, "to": graph.colours[rows.neighbours]}
+    arcs = pd.DataFrame({**table, "tail": tails, "head": rows.neighbours})[rows.out > 0]
+    return arcs.groupby(list(table))[["tail", "head"]].nunique().min(axis=1)
+
+
+def mine(
+    graph: Graph,
+    support: int,
+    most_links: int,
+    steps: float,
+    progress: Progress,
+    *,
+    measure: str = "image",
+    keep: str = "all",
+    quick: bool = False,
+) -> Mined:
+    """Find every pattern with enough support."""
+    kinds, budget, directed = link_kinds(graph), Budget(steps), graph.palette.directed
+    common = [kind for kind, own in kinds.items() if own >= support]
+    found: dict[bytes, _Found] = {}
+    everywhere = np.packbits(np.ones((1, len(graph)), bool), axis=1)
+    level = [
+        _Found(np.array([[c]], np.int32), everywhere, 0) for c in sorted({k[0] for k in common})
+    ]
+    links = 0
+    while level and links < most_links and not budget.is_spent:
+        links, tried, parents, level = links + 1, set(), level, []
+        for done, parent in enumerate(parents):
+            progress(f"{STAGE} of {links} links", done / len(parents))
+            for cells in extensions(parent.cells, common, directed):
+                if budget.is_spent or (key := canonical(cells[None]).tobytes()) in tried:
+                    continue
+                tried.add(key)
+                budget.left -= CANDIDATE_STEPS
+                smaller = _smaller(cells, directed) if links > 1 else []
+                if not all(each in found for each in smaller):
+                    continue
+                allowed = np.ones((len(cells), len(graph)), bool)
+                allowed[: len(parent.cells)] = np.unpackbits(parent.seen, axis=1, count=len(graph))
+                seen = images(
+                    graph, cells, budget, support, allowed, QUICK_STEPS if quick else np.inf
+                )
+                if seen is not None:
+                    is_exact = not quick and not budget.is_spent
+                    own = _Found(
+                        cells, np.packbits(seen, axis=1), seen.sum(axis=1).min(), is_exact, smaller
+                    )
+                    if measure == "disjoint":
+                        _count_disjoint(graph, own, budget)
+                    found[key] = own
+                    # A packing that may not be the best must not rule out the larger patterns.
+                    level += [own] * bool(own.support >= support or not own.is_exact)
+            if budget.is_spent:
+                break
+    problem = "Quick mining may have missed some, and supports are lower bounds." * quick
+    if measure == "disjoint" and not all(each.is_exact for each in found.values()):
+        problem = "Disjoint instances were chosen greedily, so some patterns may be missing."
+    if budget.is_spent:
+        problem = (
+            f"Incomplete: the budget of {steps / 1e6:,.0f} million steps ran out at patterns of "
+            f"{links} links. Raise the support or the budget."
+        )
+    return _listed(
+        graph, {k: f for k, f in found.items() if f.support >= support}, keep, support, problem
+    )
+
+
+def mine_enough(graph: Graph, mine_at: Callable[[int], Mined]) -> Mined:
+    """Lower the support step by step, until there are enough patterns or a search cannot end."""
+    kinds = link_kinds(graph)
+    found = mine_at(max(int(kinds.max()) * 3 // 4 if len(kinds) else 0, 2))
+    while len(found.patterns) < ENOUGH and found.support > 2 and found.is_whole:
+        if not (lower := mine_at(max(found.support * 3 // 4, 2))).is_whole and found.patterns:
+            break
+        found = lower
+    return found
+
+
+def extensions(cells: Ints, kinds: list[tuple[int, int, int]], directed: bool) -> Iterator[Ints]:
+    """Add one arc of each kind in every possible way: to a new node, from one, or between two."""
+    size, colours = len(cells), cells.diagonal().tolist()
+    for tail_colour, arc, head_colour in kinds:
+        tails, heads = (
+            [n for n, own in enumerate(colours) if own == c] for c in (tail_colour, head_colour)
+        )
+        places = [(a, b) for a in tails for b in heads if a != b and not cells[a, b]]
+        if size < MOST_NODES:
+            places += [(a, size) for a in tails] + [(size, b) for b in heads] * directed
+        for tail, head in places:
+            yield with_arc(
+                cells, tail, head, arc, tail_colour if tail == size else head_colour, directed
+            )
+
+
+def with_arc(cells: Ints, tail: int, head: int, arc: int, new_colour: int, directed: bool) -> Ints:
+    """Return a pattern with one more arc. An end beyond its last node is a new node."""
+    size = max(len(cells), tail + 1, head + 1)
+    grown = np.zeros((size, size), np.int32)
+    grown[-1, -1] = new_colour
+    grown[: len(cells), : len(cells)] = cells
+    grown[tail, head] = arc
+    if not directed:
+        grown[head, tail] = arc
+    return grown
+
+
+def _smaller(cells: Ints, directed: bool) -> list[bytes]:
+    """Return the canonical forms of the connected patterns with one arc less."""
+    less = one_arc_less(cells, directed)
+    linked = (less > 0) & ~np.eye(len(cells), dtype=bool)
+    used = np.asarray((linked | linked.swapaxes(1, 2)).any(axis=2))
+    forms = list(canonical(less[are_connected(less)]))
+    for own, nodes in zip(less, used, strict=True):
+        if nodes.sum() == len(cells) - 1:
+            forms.append(canonical(own[np.ix_(nodes, nodes)][None])[0])
+    return [form.tobytes() for form in forms]
+
+
+def _count_disjoint(graph: Graph, found: _Found, budget: Budget) -> None:
+    matches = find_matches(graph, found.cells, budget, MOST_INSTANCES)
+    sets = np.sort(matches.instances, axis=1)
+    found.support, is_best = most_disjoint(sets[distinct_rows(sets)[0]])
+    found.is_exact &= is_best and matches.count <= MOST_INSTANCES and not budget.is_spent
+    budget.left -= 50 * sets.size
+
+
+def _listed(
+    graph: Graph, found: dict[bytes, _Found], keep: str, support: int, problem: str
+) -> Mined:
+    extended = {parent for each in found.values() for parent in each.parents}
+    matched = {
+        p
+        for each in found.values()
+        for p in each.parents
+        if p in found and found[p].support == each.support
+    }
+    left_out = {"all": set(), "closed": matched, "maximal": extended}[keep]
+    keys = [key for key in found if key not in left_out]
+    patterns = [Pattern(canonical(found[key].cells[None])[0], graph.palette) for key in keys]
+    table = pattern_table(
+        patterns,
+        support=np.array([found[key].support for key in keys], int),
+        exact=np.array([found[key].is_exact for key in keys], bool),
+        closed=np.array([key not in matched for key in keys], bool),
+        maximal=np.array([key not in extended for key in keys], bool),
+    ).sort_values(["links", "support", "pattern"], ascending=[False, False, True])
+    return Mined(
+        [patterns[row] for row in table.index], table.reset_index(drop=True), support, problem
+    )

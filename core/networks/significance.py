@@ -1,0 +1,124 @@
+"""Counts against those of null networks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from core.arrays import Floats, ratio
+from core.errors import SettingError
+from core.networks.census import Census, count_each
+from core.networks.counts import Counts
+from core.networks.graph import Graph
+from core.networks.nulls import NullModel, share_moved
+from core.networks.plans import Plan
+from core.networks.sampling import seeds
+from core.networks.spanning import as_non_induced
+from core.parallel import each
+from core.steps import Progress
+
+LEVEL = 0.05
+ABUNDANCE_EPSILON = 4
+MOST_CELLS = 30_000_000  # null networks times patterns
+STAGE = "Counting in null networks"
+
+
+@dataclass(frozen=True, eq=False)
+class Significance(Census):
+    """``null_counts`` has a row per null network. ``moved`` is the share of links that differ."""
+
+    null: str
+    null_counts: Floats
+    moved: float
+
+
+def score_patterns(
+    graph: Graph,
+    size: int,
+    plan: Plan,
+    null: NullModel,
+    samples: int,
+    non_induced: bool,
+    seed: int,
+    progress: Progress,
+) -> Significance:
+    """Count in the same way in every network, so that a sample's noise is alike in all."""
+    seconds = samples * (plan.seconds + null.seconds)
+    progress(STAGE, slow=seconds > 1.5)
+    own_seeds = seeds(seed, 3, samples)
+    batches = np.array_split(own_seeds, int(np.clip(seconds / 0.1, 2, min(samples, 50))))
+
+    def count(batch: Floats) -> Counts:
+        return count_each(((null.draw(s), s) for s in batch.tolist()), size, graph.palette, plan)
+
+    parts = [count_each([(graph, seed)], size, graph.palette, plan)]
+    for part in each(count, batches, STAGE, progress):
+        if len(part.cells) * samples > MOST_CELLS:
+            raise SettingError(
+                f"There are over {len(part.cells):,} patterns, too many to test. Choose a smaller "
+                "size, or fewer null networks."
+            )
+        parts.append(part)
+    found = Counts.stacked(parts)
+    if non_induced:
+        found = Counts(*as_non_induced(found.cells, found.values, graph.palette.directed))
+    seen = (found.values != 0).any(axis=0)
+    cells, count, nulls = found.cells[seen], found.values[0, seen], found.values[1:, seen]
+    if plan.is_exact and count.max(initial=0) < 2**63:
+        count = count.astype(np.int64)
+    columns = {"count": count, **scores(count.astype(float), (nulls - count).astype(float))}
+    rank = np.select([columns["verdict"] == "motif", columns["verdict"] == "anti-motif"], [0, 1], 2)
+    order = np.lexsort(
+        (-count.astype(float), -np.nan_to_num(np.abs(columns["z"])) * (rank < 2), rank)
+    )
+    moved = float(np.mean([share_moved(graph, null.draw(s)) for s in own_seeds[:3]]))
+    columns = {name: values[order] for name, values in columns.items()}
+    return Significance(
+        cells[order], graph.palette, columns, plan, null.name, nulls[:, order].astype(float), moved
+    )
+
+
+def scores(count: Floats, excess: Floats) -> dict[str, Floats]:
+    """Score counts, given by how much each null network exceeds them. p is two-sided."""
+    gain, deviation = -excess.mean(axis=0), excess.std(axis=0, ddof=1)
+    expected, samples = count - gain, len(excess)
+    z = ratio(gain, np.where(np.ptp(excess, axis=0) > 0, deviation, 0), undefined=np.nan)
+    rarer = np.minimum((excess >= 0).sum(axis=0), (excess <= 0).sum(axis=0))
+    p = np.minimum(2 * (rarer + 1) / (samples + 1), 1)
+    # The fit includes the observation, as if the null were true, which keeps it from overreaching.
+    pooled = np.vstack([excess, np.zeros(len(count))])
+    tail = np.full(len(count), np.nan)
+    for index in np.flatnonzero(rarer == 0):
+        mean = count[index] + pooled[:, index].mean()
+        tail[index] = 2 * geometric_poisson_tail(count[index], mean, pooled[:, index].var())
+    q = stats.false_discovery_control(np.fmin(p, tail)) if len(p) else p
+    return {
+        "z": z,
+        "p": p,
+        "p_tail": tail.clip(0, 1),
+        "q": q,
+        "verdict": np.where(q > LEVEL, "", np.where(gain > 0, "motif", "anti-motif")),
+        "expected": expected,
+        "sd": deviation,
+        "abundance": gain / (count + expected + ABUNDANCE_EPSILON),
+        "deviation": ratio(gain, expected, undefined=np.nan),
+        "concentration": ratio(count, np.array(count.sum())),
+        "profile": ratio(z, np.sqrt(np.nansum(z**2))),
+    }
+
+
+def geometric_poisson_tail(count: float, mean: float, variance: float) -> float:
+    """Return the chance of a count so far from the mean, if instances come in random clumps.
+
+    The clumps are Poisson in number and geometric in size (Picard and others).
+    """
+    ends = 2 * mean / (mean + max(variance, mean))  # the chance that an instance ends its clump
+    clumps = ends * mean
+    reach = 40 * np.sqrt(max(clumps, ends * count)) + 40
+    low, high = max(min(clumps, ends * count) - reach, 0), max(clumps, ends * count) + reach
+    stride = np.ceil((high - low) / 20_000)
+    some = np.arange(np.floor(low), high, stride)
+    chance = stride * stats.poisson.pmf(some, clumps)
+    if count > mean:  # the first count - 1 instances end fewer clumps than there are
+        return float(chance @ stats.binom.cdf(some - 1, np.ceil(count) - 1, ends))
+    return float(chance @ stats.binom.sf(some - 1, np.floor(count), ends))

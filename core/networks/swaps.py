@@ -1,0 +1,150 @@
+"""Rewiring that keeps every node's links of each kind, and if asked each link's length.
+
+A *stub* is one end of a link. A swap exchanges the nodes of two stubs of the same kind.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from core.arrays import Floats, Ints, offsets_of
+from core.graph.geometry import in_space
+from core.jit import kernel
+from core.networks.graph import Graph
+
+TOLERANCE = 0.1
+NEAREST = 24
+SWEEPS, LENGTH_SWEEPS = 5, 16  # attempts for each link
+
+
+@dataclass(frozen=True, eq=False)
+class Rewiring:
+    """``fixed`` holds what `_swap` needs to know of the original graph."""
+
+    attempts: int
+    fixed: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, graph: Graph, lonlat: Floats | None) -> Self:
+        """With positions, each link stays within a tenth of its length."""
+        arcs = graph.arcs.astype(np.int64)
+        kind = np.unique((arcs << 32 | arcs[:, ::-1]).ravel(), return_inverse=True)[1]
+        by_kind = kind, np.argsort(kind, kind="stable"), offsets_of(np.bincount(kind))
+        points: Floats
+        points, lengths, near, away = (
+            np.empty((0, 3)),
+            np.empty(0),
+            np.empty((0, 0), int),
+            np.empty((0, 0)),
+        )
+        if lonlat is not None:
+            points = in_space(lonlat)
+            lengths = np.linalg.norm(np.subtract(*points[graph.ends.T]), axis=1)
+            away, near = KDTree(points).query(points, list(range(1, min(NEAREST, len(points)) + 1)))
+        sweeps = SWEEPS if lonlat is None else LENGTH_SWEEPS
+        return cls(
+            sweeps * len(graph.ends), (graph.rows.starts, *by_kind, points, lengths, near, away)
+        )
+
+    def apply(self, graph: Graph, seed: int) -> Graph:
+        """Walk on from the original graph or from any rewiring of it."""
+        nodes = graph.ends.ravel().astype(np.int32)
+        _swap(nodes, self.attempts, seed, *self.fixed)
+        return replace(graph, ends=nodes.reshape(-1, 2))
+
+
+@kernel
+def _stub_to(starts: Ints, across: Ints, node: int, other: int) -> int:
+    """Return the place of a node's link to another, or -1."""
+    found = -1
+    for place in range(starts[node], starts[node + 1]):
+        found = place if across[np.uint64(place)] == other else found
+    return found
+
+
+@kernel
+def _are_linked(starts: Ints, across: Ints, a: int, b: int) -> bool:
+    if starts[a + 1] - starts[a] > starts[b + 1] - starts[b]:
+        a, b = b, a
+    found, wanted = a == b, np.int32(b)
+    for place in range(np.uint64(starts[a]), np.uint64(starts[a + 1])):
+        found |= across[place] == wanted
+    return found
+
+
+@kernel
+def _fits(points: Floats, a: int, b: int, length: float) -> bool:
+    squared = 0.0
+    for axis in range(3):
+        squared += (points[a, axis] - points[b, axis]) ** 2
+    return ((1 - TOLERANCE) * length) ** 2 <= squared <= ((1 + TOLERANCE) * length) ** 2
+
+
+@kernel
+def _swap(
+    nodes: Ints,
+    attempts: int,
+    seed: int,
+    starts: Ints,
+    kind: Ints,
+    by_kind: Ints,
+    kind_starts: Ints,
+    points: Floats,
+    lengths: Floats,
+    near: Ints,
+    away: Floats,
+) -> None:
+    """Every move is as likely as its reverse, so in the long run all rewirings are equally so."""
+    np.random.seed(seed)
+    place, free = np.empty(len(nodes), np.int32), starts.copy()
+    stub_at, across = np.empty(len(nodes), np.int32), np.empty(len(nodes), np.int32)
+    for stub, node in enumerate(nodes):
+        place[stub], stub_at[free[node]], across[free[node]] = free[node], stub, nodes[stub ^ 1]
+        free[node] += 1
+    for _ in range(attempts):
+        drawn, chance = np.random.random() * len(nodes), np.random.random()
+        one, move = int(drawn), drawn - int(drawn)
+        a, b = nodes[one ^ 1], nodes[one]
+        if move < 0.05 and kind[one] != kind[one ^ 1]:
+            # No swap can turn a directed triangle around, so that is a move of its own.
+            two = stub_at[starts[b] + int(chance * (starts[b + 1] - starts[b]))] ^ 1
+            closing = _stub_to(starts, across, nodes[two], a)
+            if closing >= 0 and kind[one] == kind[two] == kind[stub_at[closing] ^ 1]:
+                for stub in (one, int(two), int(stub_at[closing] + 0)):
+                    nodes[stub], nodes[stub ^ 1] = nodes[stub ^ 1], nodes[stub]
+                    place[stub], place[stub ^ 1] = place[stub ^ 1], place[stub]
+                    stub_at[place[stub]], stub_at[place[stub ^ 1]] = stub, stub ^ 1
+            continue
+        if len(lengths) and move > 0.25:
+            # A stub at random would seldom fit, so look among the nodes at the right distance.
+            low = high = listed = 0
+            for rank in range(near.shape[1]):
+                low += away[a, rank] < (1 - TOLERANCE) * lengths[one >> 1]
+                high += away[a, rank] <= (1 + TOLERANCE) * lengths[one >> 1]
+                listed += near[a, rank] == b
+            if not listed or high == low:
+                continue
+            d = near[a, low + int(chance * (high - low))]
+            # Drawing among the larger number of stubs makes the move as likely as its reverse.
+            step = int(
+                np.random.random() * max(starts[d + 1] - starts[d], starts[b + 1] - starts[b])
+            )
+            if step >= starts[d + 1] - starts[d] or kind[stub_at[starts[d] + step]] != kind[one]:
+                continue
+            two = stub_at[starts[d] + step]
+        else:
+            first = kind_starts[kind[one]]
+            two = by_kind[first + int(chance * (kind_starts[kind[one] + 1] - first))]
+        c, d = nodes[two ^ 1], nodes[two]
+        if len(lengths) and not (
+            _fits(points, a, d, lengths[one >> 1]) and _fits(points, c, b, lengths[two >> 1])
+        ):
+            continue
+        if _are_linked(starts, across, a, d) or _are_linked(starts, across, c, b):
+            continue
+        nodes[one], nodes[two], place[one], place[two] = d, b, place[two], place[one]
+        stub_at[place[one]], stub_at[place[two]] = one, two
+        across[place[one]], across[place[one ^ 1]] = a, d
+        across[place[two]], across[place[two ^ 1]] = c, b

@@ -1,0 +1,254 @@
+"""The page's controls, its map and its downloads."""
+
+from functools import partial
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import shapely
+from dash import html
+from markupsafe import Markup
+
+from core.errors import SettingError
+from core.io.export import to_csv
+from core.io.options import LINK_COLUMNS, NETWORK_OPTIONS
+from core.networks.analysis import MotifLab
+from core.networks.questions import COMMON, QUESTIONS
+from core.networks.settings import LabSettings
+from core.samples import SAMPLES
+from dashboard.components.charts import show_chart
+from dashboard.components.controls import (
+    control,
+    data_input,
+    grouped_choice,
+    offer,
+    only_when,
+    setting,
+)
+from dashboard.components.shell import analysis_layout
+from dashboard.figures.markup import number_text, render
+from dashboard.figures.network_maps import Spots, network_atlas
+from dashboard.pages.networks.sketch import sketch
+from dashboard.pages.networks.study import (
+    DISPLAY,
+    MOST_COMPARED,
+    exhibit,
+    network_of,
+    nodes_of,
+    question_of,
+    study,
+)
+from dashboard.pages.networks.tabs import TABS
+from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.server.visit import Visit
+
+MAIN = (
+    "size",
+    "null",
+    "samples",
+    "missing",
+    "tree_size",
+    "components",
+    "delta",
+    "time_null",
+    "gap",
+    "events",
+    "support",
+    "most_links",
+    "keep",
+    "levels",
+    "substructure_links",
+    "periods",
+    "span",
+    "in_step",
+)
+OTHER_KINDS = ("streets", "transit", "events")
+# What a question about time or weights opens on, if the sample at hand has neither.
+MESSAGES = {"network": "college_messages", "direction": "directed"}
+
+
+def _layout(page: Page, visit: Visit) -> Any:
+    def own(name: str) -> Any:
+        asking = [key for key, question in QUESTIONS.items() if name in question.settings]
+        return only_when("question", asking, setting(page, visit, name))
+
+    data = partial(data_input, page, visit)
+    groups: dict[str, dict[str, str]] = {}
+    for key, question in QUESTIONS.items():
+        groups.setdefault(question.group, {})[key] = question.title
+    helps = [
+        only_when("question", [key], html.P(each.help, className="help"))
+        for key, each in QUESTIONS.items()
+    ]
+    rest = [name for name in LabSettings.parameters() if name not in (*MAIN, *COMMON, "pattern")]
+    nodes = "A table with each node's id and its name, label, position or values."
+    return analysis_layout(
+        page,
+        visit,
+        data=[data("network", "Network", "", upload="Upload a network")],
+        main=[
+            html.Div([grouped_choice("question", "Question", groups, visit), *helps]),
+            only_when("question", ["compare"], data("beside", "Beside", "")),
+            *map(own, MAIN),
+        ],
+        folds={
+            "The network": [
+                control("kind", DISPLAY["kind"], visit),
+                *(setting(page, visit, name) for name in COMMON[:-1]),
+                html.Div(id="columns"),
+                data("nodes", "Nodes", nodes, upload="Upload nodes"),
+            ]
+        },
+        more=[*map(own, rest), setting(page, visit, "seed")],
+        maps=1,
+    )
+
+
+def _about(visit: Visit) -> Update:
+    lab = study(visit)
+    network, markup = lab.network, {"notes": render("notes.html", notes=lab.notes)}
+    roles = [
+        (key, title, dict(network.roles).get(key), place > 1)
+        for place, (key, title) in enumerate(LINK_COLUMNS.items())
+    ]
+    markup["columns"] = render(
+        "columns.html", roles=roles if network.columns else [], columns=network.columns
+    )
+    if question_of(visit) == "search" and visit.query["tab"] == "patterns":
+        markup["sketch"] = sketch(lab.pattern_text, visit.query["pen"], lab.labelled_graph.palette)
+    labels = [] if network.labels is None else network.labels.categories[:500]
+    return Update(html=markup, props=[offer("only_labels", lab.settings, labels)])
+
+
+def _preview(visit: Visit) -> Update:
+    """While null networks are drawn, give the counts and what the degrees alone suggest."""
+    if question_of(visit) != "significance":
+        return Update(network_atlas(study(visit), Spots()), {"detail": ""})
+    counts = exhibit(visit, "census")
+    markup = {"findings": counts.answer.findings, "gallery": counts.gallery(), "detail": ""}
+    markup["shown"] = "" if counts.row is None else counts.panel(counts.row)
+    spots = Spots() if counts.row is None else counts.spots(counts.row)
+    return Update(network_atlas(counts.lab, spots), markup, [show_chart("shown", None)])
+
+
+def _result(visit: Visit) -> Update:
+    shown = exhibit(visit)
+    lab, network = shown.lab, shown.lab.network
+    lacks = (
+        network.weights is None
+        if shown.question == "weights"
+        else QUESTIONS[shown.question].group == "Time" and not network.contacts
+    )
+    if lacks and visit.query["network"] in SAMPLES and not visit.query["nodes"]:
+        return Update(goto=MESSAGES)
+    spots = Spots() if shown.row is None else shown.spots(shown.row)
+    node, instance = (
+        visit.selected("node", len(network)),
+        visit.selected("instance", len(spots.instances)),
+    )
+    markup = {
+        "findings": shown.answer.findings,
+        "detail": "" if node is None else _node_card(lab, spots, node),
+    }
+    return Update(network_atlas(lab, spots, node, instance), markup)
+
+
+def _node_card(lab: MotifLab, spots: Spots, node: int) -> Markup:
+    network, rows = lab.network, lab.graph.rows
+    around = rows.neighbours[rows.starts[node] : rows.starts[node + 1]]
+    facts = {"Id": network.ids[node], "Neighbours": f"{len(around):,}"}
+    if spots.per_node is not None:
+        facts["Instances through it"] = number_text(round(spots.per_node[node]))
+    through = np.flatnonzero((spots.instances == node).any(axis=1))
+    return render(
+        "facts_card.html",
+        title=network.titles(np.array([node]))[0],
+        subtitle="" if network.labels is None else network.labels[node],
+        facts=facts,
+        lists={"Linked to": ", ".join(network.titles(around[:8])) + ", …" * (len(around) > 8)},
+        buttons={"Show an instance": f"select=instance:{through[0]}"} if len(through) else {},
+    )
+
+
+def _instances(visit: Visit, as_layer: bool) -> str:
+    shown = exhibit(visit)
+    if shown.row is None:
+        raise SettingError("There is no pattern whose instances could be exported.")
+    table, lonlat = shown.instances(shown.row), shown.lab.network.lonlat
+    if not as_layer:
+        return to_csv(table)
+    if lonlat is None:
+        raise SettingError("This network has no positions. Download the CSV instead.")
+    if "node" in table:
+        shapes = shapely.points(lonlat[table.index])
+    else:
+        shapes = shapely.multilinestrings(shapely.linestrings(lonlat[shown.spots(shown.row).links]))
+    return str(gpd.GeoDataFrame(table, geometry=shapes, crs=4326).to_json(default=str))
+
+
+_NETWORK = ("network", "kind", "origin", "nodes", *NETWORK_OPTIONS)
+_PATTERNS = (
+    *_NETWORK,
+    "question",
+    "direction",
+    "labels",
+    "size",
+    "tree_size",
+    "events",
+    "span",
+    "in_step",
+)
+NETWORKS = Page(
+    path="networks",
+    title="Motif lab",
+    layout=_layout,
+    result=_result,
+    about=_about,
+    preview=_preview,
+    glances=("select", "shown", "pen", "tab"),
+    tabs=TABS,
+    settings=LabSettings,
+    inputs={
+        "network": DataInput("network", network_of, also=OTHER_KINDS),
+        "beside": DataInput("network", network_of, MOST_COMPARED, OTHER_KINDS),
+        "nodes": DataInput("nodes", nodes_of),
+    },
+    display=DISPLAY,
+    defaults={"network": "gothenburg", "beside": "astana,college_messages"}
+    | dict.fromkeys(("origin", "shown", "pen", *NETWORK_OPTIONS), ""),
+    resets={
+        **dict.fromkeys(
+            ("kind", "nodes", "direction", "null", "reach", "length_bins", *NETWORK_OPTIONS),
+            ("network",),
+        ),
+        **dict.fromkeys(("pattern", "pen", "only_labels"), (*_NETWORK, "direction")),
+        "origin": ("network", "kind"),
+        "support": (*_NETWORK, "question"),
+        "shown": _PATTERNS,
+        "select": (*_PATTERNS, "shown", "pattern"),
+    },
+    offers=["ecoli"],
+    examples={
+        "E. coli": {"network": "ecoli", "size": "3"},
+        "Messages": {**MESSAGES, "question": "temporal"},
+    },
+    rehearsals=[
+        *(
+            {"question": question, "network": "monaco", "samples": "20"}
+            for question in QUESTIONS
+            if QUESTIONS[question].group != "Time" and question != "weights"
+        ),
+        *({"question": question, **MESSAGES} for question in ("temporal", "chains", "weights")),
+        *(
+            {"question": "census", "network": "monaco", "algorithm": name}
+            for name in ("sampling", "walk")
+        ),
+    ],
+    tables={
+        "table.csv": Download(
+            "This answer's table (CSV)", lambda visit: to_csv(exhibit(visit).answer.table)
+        ),
+        "instances.csv": Download("Instances (CSV)", partial(_instances, as_layer=False)),
+        "instances.geojson": Download("Instances (GeoJSON)", partial(_instances, as_layer=True)),
+    },
+)

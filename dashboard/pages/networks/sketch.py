@@ -1,0 +1,42 @@
+"""Drawing a pattern by clicks. Each node is a button that knows the pattern that it leads to."""
+
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import numpy as np
+from markupsafe import Markup
+
+from core.arrays import Ints
+from core.errors import SettingError
+from core.networks.patterns import LETTERS, MOST_NODES, Palette, Pattern, parse_pattern
+from dashboard.figures.drawings import Stroke, drawing, ring
+from dashboard.figures.galleries import link_colour
+from dashboard.figures.markup import render
+
+
+def sketch(text: str, pen: str, palette: Palette) -> Markup:
+    """Draw the pattern on a ring, with a spare node. ``pen`` is the node that was clicked last."""
+    cells: Ints = np.zeros((0, 0), np.int32)
+    with suppress(SettingError):  # the result's view reports it
+        cells = parse_pattern(text, palette, whole=False).cells
+    size = len(cells)
+    count = min(max(size + 1, 2), MOST_NODES)
+    cells, spots = np.pad(cells, (0, count - size)), ring(count)
+    held = LETTERS.index(pen) if pen in list(LETTERS[:count]) else None
+
+    def action(node: int) -> str:
+        if held is None or held == node:
+            return urlencode({"pen": LETTERS[node] if held is None else ""})
+        changed = cells.copy()
+        changed[held, node] = not cells[held, node]
+        if not palette.directed:
+            changed[node, held] = changed[held, node]
+        return urlencode({"pattern": Pattern(changed, palette).text, "pen": ""})
+
+    pattern = Pattern(cells, palette)
+    strokes = [
+        Stroke(a, b, palette.directed, link_colour(pattern.link_label(a, b), palette))
+        for a, b in pattern.arcs
+    ]
+    dots = [(spot, LETTERS[n], action(n), n == held, n >= size) for n, spot in enumerate(spots)]
+    return render("sketch.html", picture=drawing(spots, strokes), dots=dots)

@@ -1,0 +1,122 @@
+"""From the state in the URL to a lab, and to the exhibit of its answer."""
+
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+from core.errors import SettingError
+from core.io.kinds import network_kind
+from core.io.networks import read_nodes
+from core.io.options import NETWORK_KIND, NETWORK_OPTIONS, given_options
+from core.io.source import Source
+from core.lab import analysis_input, file_input
+from core.networks.analysis import MotifLab
+from core.networks.counting import NetworkInput
+from core.networks.questions import QUESTIONS
+from core.networks.settings import LabSettings
+from core.parameters import Parameter
+from dashboard.figures import exhibits, time_exhibits
+from dashboard.pages.districts.page import DISTRICTS
+from dashboard.pages.events.page import EVENTS
+from dashboard.pages.inputs import only_source
+from dashboard.pages.streets.page import STREETS
+from dashboard.pages.transit.page import TRANSIT
+from dashboard.server.visit import Visit
+
+MOST_COMPARED = 5
+DISPLAY = {
+    "question": Parameter(
+        "significance",
+        "Question",
+        "",
+        choices={name: each.title for name, each in QUESTIONS.items()},
+    ),
+    "kind": NETWORK_KIND,
+}
+_EXHIBITS: dict[str, type[exhibits.Exhibit]] = {
+    "significance": exhibits.SignificanceExhibit,
+    "census": exhibits.CensusExhibit,
+    "search": exhibits.SearchExhibit,
+    "orbits": exhibits.OrbitExhibit,
+    "compare": exhibits.ComparisonExhibit,
+    "frequent": exhibits.FrequentExhibit,
+    "compress": exhibits.CompressionExhibit,
+    "temporal": time_exhibits.WindowExhibit,
+    "chains": time_exhibits.ChainExhibit,
+    "snapshots": time_exhibits.PeriodExhibit,
+    "trends": time_exhibits.PeriodExhibit,
+    "weights": exhibits.WeightExhibit,
+    "trees": exhibits.TreeExhibit,
+    "mixture": exhibits.MixtureExhibit,
+}
+_MAKERS = {page.network[0]: page for page in (STREETS, DISTRICTS, TRANSIT, EVENTS) if page.network}
+
+
+def question_of(visit: Visit) -> str:
+    """Return the question that the URL asks."""
+    return str(DISPLAY["question"].parse(visit.query["question"]))
+
+
+def study(visit: Visit) -> MotifLab:
+    """Return the lab that the URL describes."""
+    source = only_source(visit, "network", "Choose one network.")
+    source = source.answered(given_options({name: visit.query[name] for name in NETWORK_OPTIONS}))
+    nodes = next(map(visit.source, visit.ids("nodes")), None)
+    data = _input(
+        visit, visit.query["network"], source, visit.query["kind"], nodes, visit.query["origin"]
+    )
+    return MotifLab(data, LabSettings.parse(visit.query), visit.services.cache, visit.progress)
+
+
+def _input(
+    visit: Visit,
+    dataset_id: str,
+    source: Source,
+    kind: str,
+    nodes: Source | None = None,
+    origin: str = "",
+) -> NetworkInput:
+    """Take a file's own links, or the network that another page shows under its settings."""
+    if (kind := str(NETWORK_KIND.parse(kind))) == "auto":
+        kind = (
+            network_kind(source)
+            if source.kinds
+            else source.cached(
+                "kind", lambda: network_kind(source), visit.services.cache, visit.progress
+            )
+        )
+    if kind == "links":
+        return file_input(source, kind, nodes, visit.progress)
+    page = _MAKERS[kind]
+    query = dict(parse_qsl(origin, keep_blank_values=True)) or {
+        next(iter(page.inputs)): dataset_id,
+        "space": "L",
+    }
+    assert page.network is not None
+    return analysis_input(
+        source.name, page.network[1](page.with_defaults(replace(visit, query=query))), source
+    )
+
+
+def exhibit(visit: Visit, question: str = "") -> exhibits.Exhibit:
+    """Return the answer to the URL's question, or to another, ready to show."""
+    lab, question, others = study(visit), question or question_of(visit), []
+    if question == "compare":
+        if len(ids := visit.ids("beside")) > MOST_COMPARED:
+            raise SettingError(
+                f"The page compares with {MOST_COMPARED} networks. The command line takes more."
+            )
+        inputs = (_input(visit, each, visit.source(each), "auto") for each in ids)
+        others = [MotifLab(data, lab.settings, lab.cache, lab.progress) for data in inputs]
+    return _EXHIBITS[question](lab, question, visit.query["shown"], others)
+
+
+def network_of(source: Source, visit: Visit) -> object:
+    """Read a network, through the cache."""
+    data = file_input(source, "auto", None, visit.progress)
+    visit.progress(f"Reading {source.name}", slow=True)
+    return MotifLab(data, LabSettings(), visit.services.cache, visit.progress).network
+
+
+def nodes_of(source: Source, visit: Visit) -> object:
+    """Read a table of nodes."""
+    return read_nodes(source)

@@ -1,0 +1,129 @@
+"""The three tabs, which every question fills in its own way."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from core.networks.patterns import LETTERS
+from dashboard.components.charts import (
+    chart,
+    number_column,
+    section,
+    show_chart,
+    show_table,
+    table,
+    text_column,
+)
+from dashboard.components.controls import button, only_when, setting
+from dashboard.figures.markup import finding
+from dashboard.figures.network_charts import show
+from dashboard.pages.networks.study import exhibit
+from dashboard.pages.page import Page, Tab, Update
+from dashboard.server.visit import Visit
+
+LISTED, TABLE_ROWS = 500, 2000
+
+
+def _patterns_layout(page: Page, visit: Visit) -> list[Any]:
+    drawing = section(
+        "Draw or type a pattern",
+        "Click two nodes in turn to add or remove the link between them. + is a new node.",
+        html.Div(id="sketch"),
+        setting(page, visit, "pattern"),
+    )
+    return [
+        only_when("question", ["search"], drawing),
+        html.Div([html.Div(id="shown"), chart("shown")], className="pinned"),
+        html.Div(id="gallery"),
+    ]
+
+
+def _patterns(visit: Visit) -> Update:
+    shown = exhibit(visit)
+    drawn = None if shown.row is None else shown.chart(shown.row)
+    markup = {
+        "shown": "" if shown.row is None else shown.panel(shown.row),
+        "gallery": shown.gallery(),
+    }
+    return Update(html=markup, props=[show_chart("shown", drawn)])
+
+
+def _instances_layout(page: Page, visit: Visit) -> list[Any]:
+    exports = [
+        button("CSV", "download", download="instances.csv"),
+        button("GeoJSON", "download", download="instances.geojson"),
+    ]
+    return [
+        section(
+            "Where it is",
+            "The pattern that the map shows. Select a row to find it.",
+            html.Div(id="instance-count"),
+            table("instances"),
+            html.Div(exports, className="button-row"),
+        )
+    ]
+
+
+def _instances(visit: Visit) -> Update:
+    shown = exhibit(visit)
+    if shown.row is None:
+        return Update(
+            html={"instance-count": finding("There is no pattern to show.")},
+            props=[show_table("instances", pd.DataFrame(), [])],
+        )
+    spots, network = shown.spots(shown.row), shown.lab.network
+    if len(spots.instances):
+        rows = pd.DataFrame(network.titles(spots.instances[:LISTED])).rename(
+            columns=lambda place: LETTERS[place]
+        )
+        columns = [text_column(name, name, flex=1, minWidth=56) for name in rows.columns]
+        rows["action"] = [f"select=instance:{number}" for number in rows.index]
+        text = f"The first {len(rows):,} of {len(spots.instances):,} listed instances."
+    else:
+        counts = np.zeros(len(network)) if spots.per_node is None else spots.per_node
+        top = np.argsort(-counts, kind="stable")[: min(LISTED, np.count_nonzero(counts))]
+        rows = pd.DataFrame(
+            {
+                "node": network.titles(top),
+                "count": counts[top],
+                "action": [f"select=node:{n}" for n in top],
+            }
+        )
+        columns = [text_column("node", "Node", flex=1), number_column("count", "Count", width=130)]
+        text = "The nodes that have the most." if len(rows) else "It does not occur."
+    return Update(
+        html={"instance-count": finding(f"{shown.title(shown.row)}. {text}")},
+        props=[show_table("instances", rows, columns, 14)],
+    )
+
+
+def _table_layout(page: Page, visit: Visit) -> list[Any]:
+    help = "Sort by any column, and select a row to show it. Download has the whole table."
+    return [section("Every figure", help, table("figures"))]
+
+
+def _table(visit: Visit) -> Update:
+    shown = exhibit(visit)
+    rows, columns = shown.table.head(TABLE_ROWS).copy(), []
+    for place, (name, values) in enumerate(rows.items()):
+        title = str(name).replace("_", " ")
+        if pd.api.types.infer_dtype(values) in ("integer", "floating"):
+            rows[name] = values.astype(float)
+            spec = ",.0f" if rows[name].abs().max() >= 1000 and name != "z" else ".3~g"
+            columns.append(number_column(f"c{place}", title, spec, 96 if spec == ",.0f" else 76))
+        else:
+            rows[name] = values.astype(str)
+            columns.append(text_column(f"c{place}", title, width=130 if name == "pattern" else 100))
+    rows = rows.set_axis([each["field"] for each in columns], axis=1).assign(
+        action=list(map(show, shown.keys[:TABLE_ROWS]))
+    )
+    return Update(props=[show_table("figures", rows, columns, 18)])
+
+
+TABS = (
+    Tab("patterns", "Patterns", _patterns_layout, _patterns),
+    Tab("instances", "Instances", _instances_layout, _instances),
+    Tab("table", "Table", _table_layout, _table),
+)
