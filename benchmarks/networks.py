@@ -152,7 +152,7 @@ def window_motifs(scratch: Path) -> Iterator[Row]:
 def frequent_patterns(scratch: Path) -> Iterator[Row]:
     """The same candidates and pruning, with NetworkX deciding each support."""
     network = read_network(real("networks/citeseer.lg"))
-    settings: dict[str, Any] = {"support": 250, "labels": "nodes"}
+    settings: dict[str, Any] = {"support": 300, "labels": "nodes", "most_links": 3}
     ours = _ours(network, lambda lab: lab.frequent, **settings)
     lab, whole = (
         motif_lab(network, **settings),

@@ -83,7 +83,7 @@ def _significance(lab: MotifLab) -> Answer:
             f"Against {against}, the network has "
             f"{counted(motifs, 'motif')} and {counted(rare, 'anti-motif')}. "
             f"The strongest is {_called(top)}: {spell_count(top['count'], found.plan.is_exact)} "
-            f"seen, {top['expected']:,.{int(top['expected'] < 100)}f} expected."
+            f"seen, {top['expected']:{',.0f' if top['expected'] >= 10 else '.2g'}} expected."
         )
     if found.moved < FEW_MOVED:
         text += f" Only {found.moved:.0%} of links can move, so the test means little."

@@ -58,10 +58,11 @@ def count_each(
     """Count in several graphs, each with a seed for its sample, on one thread."""
     if plan.algorithm == "formulas":
         return _by_formulas([graph for graph, _ in graphs], size, quiet)
-    tally, rows = Tally(size, palette), []
+    tally, rows, rank = Tally(size, palette), [], None
     for graph, seed in graphs:
         if plan.is_exact:
-            tally.count(graph, np.arange(len(graph)))
+            rank = _hubs_first(graph) if rank is None else rank
+            tally.count(graph.renumbered(rank), np.arange(len(graph)))
             rows.append(tally.drain())
         else:
             sampler = TreeSampler.on(graph, size)
@@ -71,6 +72,11 @@ def count_each(
     return (
         found if plan.is_exact else Counts(found.cells, found.values / spanning_trees(found.cells))
     )
+
+
+def _hubs_first(graph: Graph) -> Ints:
+    """Sets grow from their lowest node, and a hub is cheap only as the root."""
+    return len(graph) - 1 - graph.degree_ranks()
 
 
 def _by_formulas(graphs: Sequence[Graph], size: int, progress: Progress) -> Counts:
@@ -112,14 +118,16 @@ def take_census(
 
 def _listed(graph: Graph, size: int, plan: Plan, progress: Progress) -> Counts:
     shares = int(np.clip(plan.seconds / 0.05, 1, 64))
+    graph = graph.renumbered(_hubs_first(graph))
 
     def count(first: int) -> Counts:
         tally = Tally(size, graph.palette)
         tally.count(graph, np.arange(first, len(graph), shares))
         return read_tally(tally, [tally.drain()])
 
-    total = count(0)
-    for part in each(count, range(1, shares), STAGE, progress):
+    parts = each(count, range(shares), STAGE, progress)
+    total = next(parts)
+    for part in parts:
         both = Counts.stacked([total, part])
         total = replace(both, values=both.values.sum(axis=0, keepdims=True))
     return total

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.errors import SettingError
-from core.jit import kernel
+from core.jit import inlined, kernel
 from core.networks.graph import Graph
 from core.networks.patterns import Palette
 
@@ -37,6 +37,8 @@ class Tally:
         self.size, self.palette = size, palette
         self.table: Ints = np.zeros((1024, 4), np.int64)
         self.used = np.zeros(2, np.int64)  # branches, and sets listed
+        self._stack = np.zeros((6, MOST_SIZE + 1), np.int64)
+        self._stack[5, 1] = -1  # no set is being grown
 
     def count(self, graph: Graph, roots: Ints, room: Ints = NO_ROOM) -> int:
         """Add every set whose lowest node is a root.
@@ -46,14 +48,15 @@ class Tally:
         """
         rows, work = graph.rows, np.zeros((2, len(graph) + 1), np.int64)
         links = link_bytes(self.palette, rows.out, rows.back)
-        bounds = rows.starts[:-1], rows.starts[1:]
+        bounds, self.used[1] = (rows.starts[:-1], rows.starts[1:]), 0
         self.grow(roots, (-1, 0, 1), *bounds, rows.neighbours, links, graph.colours, work, room)
         return int(self.used[1])
 
     def grow(self, roots: Ints, seed: tuple[int, int, int], *arrays: Ints) -> None:
         """Run `_grow`, on arrays that need not come from a `Graph`."""
-        self.table = _grow(self.table, self.used, self.size, roots, *seed, *arrays)
-        self._check()
+        while needed := _grow(self.table, self.used, self._stack, self.size, roots, *seed, *arrays):
+            self._check()
+            self.table = _larger(self.table, needed)
 
     def add(self, graph: Graph, sets: Ints) -> Ints:
         """Add sets that were found some other way, and return the branch of each."""
@@ -104,7 +107,7 @@ def _home(rows: int, parent: int, signature: int) -> np.uint64:
     return np.uint64((mixed >> 40) & (rows - 1))
 
 
-@kernel
+@inlined
 def _slot(table: Ints, used: Ints, parent: int, signature: int) -> int:
     """Find a branch's row, adding it if it is new."""
     slot = np.int64(_home(len(table), parent, signature))
@@ -141,6 +144,7 @@ def _counts(table: Ints, branches: int) -> Ints:
 def _grow(
     table: Ints,
     used: Ints,
+    stack: Ints,
     size: int,
     roots: Ints,
     partner: int,
@@ -153,84 +157,76 @@ def _grow(
     colours: Ints,
     work: Ints,
     room: Ints,
-) -> Ints:
-    """Grow sets from each root, adding ``sign`` for each.
+) -> int:
+    """Grow sets from each root, adding ``sign`` for each. Return 0, or the rows that it needs.
 
-    With a ``partner``, grow the sets that hold it and the root, as if ``pair_link`` joined them.
+    All its state is in ``stack``, so with a larger table it goes on where it stopped. With a
+    ``partner``, grow the sets that hold it and the root, as if ``pair_link`` joined them.
     """
     signature, waiting = work[0], work[1]
-    chosen, branch = np.zeros(size, np.int64), np.zeros(size + 1, np.int64)
-    next_up, end = np.zeros(size, np.int64), np.zeros(size + 1, np.int64)
-    used[1] = 0
-    for root in roots:
-        if used[0] > MOST_BRANCHES or 0 < len(room) <= used[1]:
-            break
-        floor, depth, node, own = root if partner < 0 else -1, 0, root, 0
-        if partner >= 0:  # any mark keeps a node from being queued
-            signature[root] = signature[partner] = 1 << 62
-        while depth >= 0:
-            if node >= 0:
-                if 2 * (used[0] + end[depth] + stops[node] - starts[node] + 1) > len(table):
-                    table = _larger(table, used[0] + end[depth] + stops[node] - starts[node] + 1)
-                key = own | colours[node] << COLOUR_SHIFT
-                chosen[depth] = node
-                branch[depth + 1] = table[_slot(table, used, branch[depth], key), BRANCH]
-                queued = end[depth]
-                for link in range(np.uint32(starts[node]), np.uint32(stops[node])):
-                    other = np.uint32(neighbours[link])
-                    waiting[queued] = other
-                    queued += (signature[other] == 0) & (other > floor)
-                    signature[other] += links[link] << 8 * depth
-                end[depth + 1] = queued
-                next_up[depth] = next_up[depth - 1] if depth else 0
-                if depth == 0 and partner >= 0:
-                    depth, node, own = 1, partner, pair_link
-                    continue
-                if depth == size - 2:
-                    last = waiting[next_up[depth] : queued]
-                    _finish(
-                        table, used, branch[depth + 1], last, signature, colours, sign, chosen, room
-                    )
-                    next_up[depth] = queued
-            is_stopped = used[0] > MOST_BRANCHES or 0 < len(room) <= used[1]
-            if next_up[depth] < end[depth + 1] and (depth or partner < 0) and not is_stopped:
-                node = waiting[next_up[depth]]
-                next_up[depth] += 1
-                depth, own = depth + 1, signature[node]
-            else:
-                for link in range(
-                    np.uint32(starts[chosen[depth]]), np.uint32(stops[chosen[depth]])
-                ):
-                    signature[np.uint32(neighbours[link])] -= links[link] << 8 * depth
-                depth, node = depth - 1, -1
-        if partner >= 0:
-            signature[root] = signature[partner] = 0
-    return table
-
-
-@kernel
-def _finish(
-    table: Ints,
-    used: Ints,
-    parent: int,
-    last: Ints,
-    signature: Ints,
-    colours: Ints,
-    sign: int,
-    chosen: Ints,
-    room: Ints,
-) -> None:
-    """Tally the sets that each possible last node completes."""
-    for node in last:
-        key = signature[np.uint32(node)] | colours[np.uint32(node)] << COLOUR_SHIFT
-        slot = _home(len(table), parent, key)
-        if table[slot, SIGNATURE] != key or table[slot, PARENT] != parent:
-            slot = np.uint64(_slot(table, used, parent, key))
-        table[slot, COUNT] += sign
-        if used[1] < len(room):
-            room[used[1], : len(chosen)] = chosen
-            room[used[1], len(chosen) - 1], room[used[1], len(chosen)] = node, table[slot, BRANCH]
-            used[1] += 1
+    chosen, branch, next_up, end, marked_from, paused = (
+        stack[0],
+        stack[1],
+        stack[2],
+        stack[3],
+        stack[4],
+        stack[5],
+    )
+    done, depth, node, own = paused[0], paused[1], paused[2], paused[3]
+    while depth >= 0 or done < len(roots):
+        is_stopped = 0 < len(room) <= used[1]
+        if depth < 0:
+            if is_stopped:
+                break
+            done, depth, node, own = done + 1, 0, roots[done], 0
+            if partner >= 0:  # any mark keeps a node from being queued
+                signature[node] = signature[partner] = 1 << 62
+        if node >= 0:
+            needed = used[0] + end[depth] + stops[node] - starts[node] + 1
+            if 2 * needed > len(table):
+                paused[0], paused[1], paused[2], paused[3] = done, depth, node, own
+                return int(needed)
+            chosen[depth], first, queued = node, stops[node], end[depth]
+            parent = table[
+                _slot(table, used, branch[depth], own | colours[node] << COLOUR_SHIFT), BRANCH
+            ]
+            while first > starts[node] and (partner >= 0 or neighbours[first - 1] > chosen[0]):
+                first -= 1
+                other = np.uint32(neighbours[first])
+                waiting[queued] = other
+                queued += signature[other] == 0
+                signature[other] += links[first] << 8 * depth
+            branch[depth + 1], end[depth + 1], marked_from[depth] = parent, queued, first
+            next_up[depth] = next_up[depth - 1] if depth else 0
+            if depth == 0 and partner >= 0:
+                depth, node, own = 1, partner, pair_link
+                continue
+            if depth == size - 2:
+                for place in range(np.uint32(next_up[depth]), np.uint32(queued)):
+                    last = np.uint32(waiting[place])
+                    key = signature[last] | colours[last] << COLOUR_SHIFT
+                    slot = _home(len(table), parent, key)
+                    if table[slot, SIGNATURE] != key or table[slot, PARENT] != parent:
+                        slot = np.uint64(_slot(table, used, parent, key))
+                    table[slot, COUNT] += sign
+                    if used[1] < len(room):
+                        for member in range(size - 1):
+                            room[used[1], member] = chosen[member]
+                        room[used[1], size - 1], room[used[1], size] = last, table[slot, BRANCH]
+                        used[1] += 1
+                next_up[depth] = queued
+        if next_up[depth] < end[depth + 1] and (depth or partner < 0) and not is_stopped:
+            node = waiting[next_up[depth]]
+            next_up[depth] += 1
+            depth, own = depth + 1, signature[node]
+            continue
+        for link in range(np.uint32(marked_from[depth]), np.uint32(stops[chosen[depth]])):
+            signature[np.uint32(neighbours[link])] -= links[link] << 8 * depth
+        depth, node = depth - 1, -1
+        if depth < 0 <= partner:
+            signature[chosen[0]] = signature[partner] = 0
+    paused[0], paused[1] = 0, -1
+    return 0
 
 
 @kernel

@@ -71,6 +71,17 @@ class Graph:
         weights = None if self.weights is None else self.weights[pairs]
         return replace(self, ends=self.ends[pairs], arcs=self.arcs[pairs], weights=weights)
 
+    def renumbered(self, rank: Ints) -> "Graph":
+        """Return the graph with node i as node ``rank[i]``."""
+        colours = np.empty_like(self.colours)
+        colours[rank] = self.colours
+        return Graph(colours, rank.take(self.ends), self.arcs, self.palette)
+
+    def degree_ranks(self) -> Ints:
+        """Number the nodes by rising degree."""
+        degree = np.bincount(self.ends.ravel(), minlength=len(self))
+        return np.argsort(np.argsort(degree, kind="stable")).astype(np.int32)
+
     def plain(self) -> "Graph":
         """Return the graph without direction and labels."""
         return Graph(np.zeros_like(self.colours), self.ends, np.ones_like(self.arcs), Palette())

@@ -40,10 +40,8 @@ class _Sums:
 
     @classmethod
     def by_degree(cls, graph: Graph, size: int) -> tuple[Self, Ints]:
-        degree = np.bincount(graph.ends.ravel(), minlength=len(graph))
-        rank = np.argsort(np.argsort(degree, kind="stable")).astype(np.int32)
-        rows = Graph(graph.colours, rank[graph.ends], graph.arcs, graph.palette).rows
-        fits = SCALE * int(degree.max(initial=0)) ** (size - 1) < 2**63
+        rows = graph.renumbered(rank := graph.degree_ranks()).rows
+        fits = SCALE * int(np.diff(rows.starts).max(initial=0)) ** (size - 1) < 2**63
         return cls(rows.starts, rows.neighbours, np.int64 if fits else object), rank
 
     @cached_property

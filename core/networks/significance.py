@@ -68,9 +68,9 @@ def score_patterns(
         count = count.astype(np.int64)
     columns = {"count": count, **scores(count.astype(float), (nulls - count).astype(float))}
     rank = np.select([columns["verdict"] == "motif", columns["verdict"] == "anti-motif"], [0, 1], 2)
-    order = np.lexsort(
-        (-count.astype(float), -np.nan_to_num(np.abs(columns["z"])) * (rank < 2), rank)
-    )
+    # By p and not by z, which is huge for any pattern that null networks hardly ever have.
+    surprise = np.fmin(columns["p"], columns["p_tail"]) * (rank < 2)
+    order = np.lexsort((-count.astype(float), surprise, rank))
     moved = float(np.mean([share_moved(graph, null.draw(s)) for s in own_seeds[:3]]))
     columns = {name: values[order] for name, values in columns.items()}
     return Significance(

@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 
 from core.arrays import Floats, Ints, offsets_of
 from core.graph.geometry import in_space
-from core.jit import kernel
+from core.jit import inlined, kernel
 from core.networks.graph import Graph
 
 TOLERANCE = 0.1
@@ -55,7 +55,16 @@ class Rewiring:
         return replace(graph, ends=nodes.reshape(-1, 2))
 
 
-@kernel
+@inlined
+def _uniform(state: np.uint64) -> tuple[np.uint64, float]:
+    """SplitMix64. Numba's own generator would take longer than the swap that it decides."""
+    mixed = state = state + np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return state, float(np.int64(mixed >> np.uint64(11))) / 2.0**53
+
+
+@inlined
 def _stub_to(starts: Ints, across: Ints, node: int, other: int) -> int:
     """Return the place of a node's link to another, or -1."""
     found = -1
@@ -64,17 +73,16 @@ def _stub_to(starts: Ints, across: Ints, node: int, other: int) -> int:
     return found
 
 
-@kernel
+@inlined
 def _are_linked(starts: Ints, across: Ints, a: int, b: int) -> bool:
-    if starts[a + 1] - starts[a] > starts[b + 1] - starts[b]:
-        a, b = b, a
-    found, wanted = a == b, np.int32(b)
-    for place in range(np.uint64(starts[a]), np.uint64(starts[a + 1])):
+    lesser = a if starts[a + 1] - starts[a] < starts[b + 1] - starts[b] else b
+    found, wanted = a == b, np.int32(a + b - lesser)
+    for place in range(np.uint64(starts[lesser]), np.uint64(starts[lesser + 1])):
         found |= across[place] == wanted
     return found
 
 
-@kernel
+@inlined
 def _fits(points: Floats, a: int, b: int, length: float) -> bool:
     squared = 0.0
     for axis in range(3):
@@ -97,14 +105,16 @@ def _swap(
     away: Floats,
 ) -> None:
     """Every move is as likely as its reverse, so in the long run all rewirings are equally so."""
-    np.random.seed(seed)
+    state = np.uint64(seed) * np.uint64(0xD1342543DE82EF95)
     place, free = np.empty(len(nodes), np.int32), starts.copy()
     stub_at, across = np.empty(len(nodes), np.int32), np.empty(len(nodes), np.int32)
     for stub, node in enumerate(nodes):
         place[stub], stub_at[free[node]], across[free[node]] = free[node], stub, nodes[stub ^ 1]
         free[node] += 1
     for _ in range(attempts):
-        drawn, chance = np.random.random() * len(nodes), np.random.random()
+        state, drawn = _uniform(state)
+        state, chance = _uniform(state)
+        drawn *= len(nodes)
         one, move = int(drawn), drawn - int(drawn)
         a, b = nodes[one ^ 1], nodes[one]
         if move < 0.05 and kind[one] != kind[one ^ 1]:
@@ -128,9 +138,8 @@ def _swap(
                 continue
             d = near[a, low + int(chance * (high - low))]
             # Drawing among the larger number of stubs makes the move as likely as its reverse.
-            step = int(
-                np.random.random() * max(starts[d + 1] - starts[d], starts[b + 1] - starts[b])
-            )
+            state, chance = _uniform(state)
+            step = int(chance * max(starts[d + 1] - starts[d], starts[b + 1] - starts[b]))
             if step >= starts[d + 1] - starts[d] or kind[stub_at[starts[d] + step]] != kind[one]:
                 continue
             two = stub_at[starts[d] + step]

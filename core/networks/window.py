@@ -82,7 +82,7 @@ def count_windows(
 ) -> WindowCounts:
     """Count triples of events at rising times, the last at most ``delta`` after the first."""
     ends, times = np.ascontiguousarray(contacts.ends, np.int32), contacts.times
-    starts, listed = kernels.by_node(nodes, ends)
+    starts, listed, across = kernels.by_node(nodes, ends)
     _check_range(times, int(np.diff(starts).max()), delta)
     period, (star_cells, triangle_cells) = period_of(contacts, periods)[0], _cells()
     per_node, shares = np.zeros((nodes, len(MOTIFS)), np.int64), cpu_count()
@@ -93,11 +93,11 @@ def count_windows(
             np.arange(share, nodes, shares),
         )
         kernels.count_stars(
-            centres, starts, listed, ends, times, period, delta, star_cells, per_node, per_period
+            centres, starts, listed, across, times, period, delta, star_cells, per_node, per_period
         )
         return per_period
 
-    pairs = kernels.by_pair(starts, listed, ends)
+    pairs = kernels.by_pair(starts, listed, across)
     pair_times = times[pairs[3] >> 1]
 
     def triangles(share: int) -> tuple[Ints, Ints]:

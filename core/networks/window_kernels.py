@@ -10,17 +10,20 @@ from core.jit import kernel
 
 
 @kernel
-def by_node(nodes: int, ends: Ints) -> tuple[Ints, Ints]:
-    """List each node's ends of events (twice the event, plus 1 if it receives) by time."""
+def by_node(nodes: int, ends: Ints) -> tuple[Ints, Ints, Ints]:
+    """List each node's ends of events (twice the event, plus 1 if it receives) by time.
+
+    Return where each node's start, the ends, and the node across from each.
+    """
     starts = np.zeros(nodes + 1, np.int64)
     for node in ends.ravel():
         starts[node + 1] += 1
     starts = np.cumsum(starts)
-    listed, free = np.empty(ends.size, np.int32), starts.copy()
-    for end, node in enumerate(ends.ravel()):
-        listed[free[node]] = end
+    flat, table, free = ends.ravel(), np.empty((ends.size, 2), np.int32), starts.copy()
+    for end, node in enumerate(flat):
+        table[free[node], 0], table[free[node], 1] = end, flat[end ^ 1]
         free[node] += 1
-    return starts, listed
+    return starts, table[:, 0], table[:, 1]
 
 
 @kernel
@@ -28,7 +31,7 @@ def count_stars(
     centres: Ints,
     starts: Ints,
     listed: Ints,
-    ends: Ints,
+    across: Ints,
     times: Floats,
     period: Ints,
     delta: float,
@@ -43,16 +46,19 @@ def count_stars(
     widest = np.diff(starts).max()
     # For each neighbour, by direction: its events in the window; pairs of them; and sums over them
     # of how many events came before, and how many came before or with them.
-    sums, flat = np.zeros((min(len(starts), widest + 1), 14), np.int64), ends.ravel()
+    sums = np.zeros((min(len(starts), widest + 1), 14), np.int64)
     local, earlier = np.full(len(starts), -1, np.int32), np.zeros((widest + 1, 2), np.int64)
-    other, when = np.empty(widest, np.int32), np.empty(widest)
+    other, slots, when = np.empty(widest, np.int32), np.empty(widest, np.int32), np.empty(widest)
     pairs = np.zeros(4, np.int64)
     for centre in centres:
         own, known = listed[starts[centre] : starts[centre + 1]], 0
+        others = across[starts[centre] : starts[centre + 1]]
         for index, end in enumerate(own):
-            if local[flat[end ^ 1]] < 0:
-                local[flat[end ^ 1]], known = known, known + 1
-            other[index], when[index] = local[flat[end ^ 1]], times[end >> 1]
+            when[index], slots[index] = times[end >> 1], period[end >> 1]
+        for index, end in enumerate(own):
+            if local[others[index]] < 0:
+                local[others[index]], known = known, known + 1
+            other[index] = local[others[index]]
             earlier[index + 1, 0], earlier[index + 1, 1] = (
                 earlier[index, 0] + 1 - (end & 1),
                 earlier[index, 1] + (end & 1),
@@ -76,7 +82,7 @@ def count_stars(
             while stop < len(own) and when[stop] == when[first]:
                 stop += 1
             for index in range(first, stop if first - oldest > 1 else first):
-                v, c, slot = other[index], own[index] & 1, period[own[index] >> 1]
+                v, c, slot = other[index], own[index] & 1, slots[index]
                 for ab in range(4):
                     a, b, same = ab >> 1, ab & 1, sums[v, 2 + ab]
                     odd_first = sums[v, 6 + ab] - sums[v, b] * earlier[oldest, a] - same
@@ -94,25 +100,24 @@ def count_stars(
             for index in range(first, stop):
                 sums[other[index], own[index] & 1] += 1
             first = stop
-        for end in own:
-            local[flat[end ^ 1]] = -1
+        for node in others:
+            local[node] = -1
 
 
 @kernel
-def by_pair(starts: Ints, listed: Ints, ends: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+def by_pair(starts: Ints, listed: Ints, across: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     """Give each linked pair to its less busy node.
 
     Return where each node's pairs start, each pair's other node, where its events start, and those.
     """
-    nodes, flat, busy = len(starts) - 1, ends.ravel(), np.diff(starts)
+    nodes, count, busy = len(starts) - 1, len(listed) // 2, np.diff(starts)
     rank = busy * nodes + np.arange(nodes)
     pair_starts, pair_of = np.zeros(nodes + 1, np.int64), np.full(nodes, -1, np.int64)
-    heads, event_starts = np.empty(len(ends), np.int32), np.zeros(len(ends) + 2, np.int64)
-    events, pairs = np.empty(len(ends), np.int32), 0
+    heads, event_starts = np.empty(count, np.int32), np.zeros(count + 2, np.int64)
+    events, pairs = np.empty(count, np.int32), 0
     for node in range(nodes):
-        own, first = listed[starts[node] : starts[node + 1]], pairs
-        for end in own:
-            head = flat[end ^ 1]
+        others, first = across[starts[node] : starts[node + 1]], pairs
+        for head in others:
             if rank[head] > rank[node]:
                 if pair_of[head] < first:
                     pair_of[head], heads[pairs], pairs = pairs, head, pairs + 1
@@ -120,10 +125,10 @@ def by_pair(starts: Ints, listed: Ints, ends: Ints) -> tuple[Ints, Ints, Ints, I
         filled = event_starts[first]
         for pair in range(first, pairs):
             event_starts[pair + 1], filled = filled, filled + event_starts[pair + 1]
-        for end in own:
-            if rank[flat[end ^ 1]] > rank[node]:
-                pair = pair_of[flat[end ^ 1]]
-                events[event_starts[pair + 1]] = end
+        for index, head in enumerate(others):
+            if rank[head] > rank[node]:
+                pair = pair_of[head]
+                events[event_starts[pair + 1]] = listed[starts[node] + index]
                 event_starts[pair + 1] += 1
         pair_starts[node + 1] = pairs
     return pair_starts, heads[:pairs], event_starts[: pairs + 1], events

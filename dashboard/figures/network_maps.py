@@ -26,7 +26,7 @@ from dashboard.figures.ramps import Colouring, graded
 LAYOUT_DEGREES = 0.05  # a layout is drawn as if it lay on the equator
 MOST_LINKS, MOST_LIT_LINKS, MOST_LABELS = 100_000, 30_000, 24
 FEW_LINKS = 3000
-LIT_LINK = theme.Colour("#5b6478", "#9aa3b5")
+LIT_LINK = theme.Colour("#5b6478", "#68738c")
 
 
 @dataclass(frozen=True, eq=False)
