@@ -1,10 +1,11 @@
 // What the buttons do. They say so in data attributes, and one listener serves them all.
 
 import { all, element, prefix, toast } from "./dom.js";
+import { closePreview, describe, fetchEntry, findPlace, remove, share } from "./library.js";
 import { drawArea } from "./map/draw.js";
 import * as state from "./state.js";
 import { act } from "./update.js";
-import { chooseFile, fetchEntry, remove, share } from "./uploads.js";
+import { chooseFiles } from "./uploads.js";
 
 export function listen(page) {
   addEventListener("click", ({ target }) => {
@@ -12,11 +13,15 @@ export function listen(page) {
     if (!data) return;
     const { dataset, name } = target.closest("[data-dataset]")?.dataset ?? {};
     if (data.set) act(data.set);
-    else if (data.upload) chooseFile(data.upload, data.accept);
-    else if (data.download) download(page, data.download);
+    else if (data.upload) chooseFiles(data.upload);
+    else if (data.download) download(`download/${page.path}/${data.download}${state.search()}`, data.download);
     else if (data.do === "copy-link") copyLink();
     else if (data.do === "open-lab") openLab(page.inputs[0], data.kind);
-    else if (data.do === "draw") drawArea(data.key);
+    else if (data.do === "draw") drawArea((corners) => state.set({ [data.key]: corners }));
+    else if (data.do === "draw-place") drawArea((box) => findPlace({ box }));
+    else if (data.do === "describe") describe(dataset);
+    else if (data.do === "close-preview") closePreview();
+    else if (data.do === "left-out") download(`datasets/${dataset}/left_out.csv`, "left_out.csv");
     else if (data.do === "fetch") fetchEntry(data.entry);
     else if (data.do === "delete") remove(dataset, name);
     else share(dataset, data.do === "share");
@@ -36,9 +41,9 @@ function openLab(input, kind) {
   location.assign(`${prefix}networks?${new URLSearchParams({ network: state.get(input).split(",")[0], kind, origin })}`);
 }
 
-async function download(page, name) {
+async function download(path, name) {
   toast(`Preparing ${name}…`);
-  const reply = await fetch(`${prefix}api/download/${page.path}/${name}${state.search()}`).catch(() => {});
+  const reply = await fetch(`${prefix}api/${path}`).catch(() => {});
   if (!reply?.ok) {
     const answer = await reply?.json().catch(() => {});
     return toast(answer?.message ?? "The server could not make the file.");

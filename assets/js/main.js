@@ -9,6 +9,7 @@ import * as maps from "./map/maps.js";
 import * as player from "./player.js";
 import * as state from "./state.js";
 import { act, applyUpdate, changesOf, holds, markPressed, restoreTab } from "./update.js";
+import * as library from "./library.js";
 import * as uploads from "./uploads.js";
 
 const TAB_LAG_MS = 500; // the most that the charts trail a slider that keeps moving
@@ -45,11 +46,13 @@ dash.city = {
 
 function start(page) {
   document.title = `${page.title} · City Patterns`;
+  page.arrivedWith = location.hash.slice(1);
   state.start(page);
   maps.start();
   listen(page);
   player.start();
-  if (page.inputs.length) uploads.start(page);
+  library.start(page);
+  uploads.start();
 
   const settings = () =>
     Object.fromEntries(Object.entries(state.query()).filter(([key]) => !state.isMapView(key)));

@@ -14,6 +14,8 @@ export const get = (key) => values[key] ?? page.defaults[key] ?? "";
 export const knows = (key) => key in page.defaults;
 export const query = () => ({ ...values });
 export const onChange = (listener) => listeners.push(listener);
+/** For when the data behind the same state have changed. */
+export const refresh = () => listeners.forEach((listener) => listener(["data"]));
 export const isMapView = (key) => /^view\d+$/.test(key);
 
 export function start(description) {

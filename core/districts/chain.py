@@ -18,8 +18,8 @@ from core.districts.walk import Walk
 from core.errors import InputError
 from core.graph.array_graph import ArrayGraph
 from core.graph.street_network import StreetNetwork
+from core.io.readers import read_as
 from core.io.source import Source
-from core.io.streets import cached_streets
 from core.io.zones import Zones, drawn_polygon
 from core.kmeans import k_means
 from core.steps import Analysis, Cache, Progress, quiet, step
@@ -69,7 +69,7 @@ class DistrictChain(Analysis[DistrictSettings]):
         """The streets as they were read."""
         if isinstance(self.streets, StreetNetwork):
             return self.streets
-        return cached_streets(self.streets, self.settings.network, self.cache, self.progress)
+        return read_as("streets", self.streets, self.cache, self.progress, self.settings.network)
 
     @cached_property
     def study_area(self) -> shapely.Geometry | None:

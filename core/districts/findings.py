@@ -13,6 +13,10 @@ NOUNS = {"names": "street", "strokes": "stroke", "junctions": "junction", "lengt
 def headline(result: DistrictChain, score: Score | None) -> str:
     """Say how many districts there are, and how they score or which street is the most central."""
     district, noun = result.partition.district, NOUNS[result.settings.graph]
+    is_water = (
+        result.settings.network == "water" or "canal" in getattr(result.streets, "name", "").lower()
+    )
+    noun = "waterway" if is_water and noun == "street" else noun
     text = f"{counted(len(district), noun)} make {counted(int(district.max()) + 1, 'district')}"
     text += f", and {cut_off:,} are cut off." if (cut_off := (district < 0).sum()) > 1 else "."
     if score and score.nodes:
@@ -25,9 +29,10 @@ def headline(result: DistrictChain, score: Score | None) -> str:
         )
     times = result.access_times[result.pieces[0].nodes]
     name = result.dual.names[result.most_reachable] or f"the best-placed {noun}"
+    least, most = (f"{each:,.{int(each < 10)}f}" for each in (times.min(), times.max()))
     return (
-        f"{text} A random walk reaches {name} soonest, in {times.min():,.0f} steps; the hardest "
-        f"to reach takes {times.max():,.0f}."
+        f"{text} A random walk reaches {name} soonest, in {least} steps; the hardest to reach "
+        f"takes {most}."
     )
 
 

@@ -20,7 +20,8 @@ from core.events.settings import KNOX_SETTINGS, PAPER_RADII, EventSettings
 from core.events.shapes import ShapeTest, compare_shapes
 from core.events.slots import Slotted, select_events
 from core.graph.network import Network, Timing, numbers
-from core.io.events import Events, cached_events
+from core.io.events import Events
+from core.io.readers import read_as
 from core.io.source import Source
 from core.io.times import DAY
 from core.steps import Analysis, Cache, Progress, quiet, step
@@ -50,7 +51,7 @@ class EventNetworks(Analysis[EventSettings]):
         """Every usable row of the input."""
         if isinstance(self.data, Events):
             return self.data
-        return cached_events(self.data, self.cache, self.progress)
+        return read_as("events", self.data, self.cache, self.progress)
 
     @step("Cutting time into slots", upto="slot")
     def slotted(self) -> Slotted:

@@ -55,6 +55,8 @@ def write_event_networks(result: EventNetworks, radii: Sequence[float], folder: 
             if not np.isnan(each.pooled_p) and each.pooled_z.notna().all()
         ],
     }
+    if result.rows.left_out.parts:
+        tables["left_out"] = result.rows.left_out.rows
     write_results(folder, "events", tables, layers, summary)
 
 

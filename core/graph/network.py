@@ -1,7 +1,7 @@
 """Any network: the data set that the motif lab starts from."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.graph.geometry import Paths
+from core.left_out import LeftOut
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class Network:
     notes: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     roles: tuple[tuple[str, str], ...] = ()
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     def __len__(self) -> int:
         return len(self.ids)

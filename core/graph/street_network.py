@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from core.arrays import Flags, Floats, Ints
 from core.graph.array_graph import ArrayGraph
 from core.graph.geometry import Paths
+from core.left_out import LeftOut
 
 ROUNDABOUTS = ("roundabout", "circular")  # values of OpenStreetMap's key "junction"
 
@@ -40,8 +41,8 @@ class StreetNetwork:
         parallel streets are kept here, and left out of ``graph``.
     vertex_names
         The name ("" if none) from each vertex of ``paths`` onwards. It can change in mid-street.
-    notes
-        What was assumed or left out in reading, in sentences.
+    notes, left_out
+        What was assumed or left out in reading, in sentences; and the rows themselves.
     plazas
         The outlines of what the file marks as roundabouts and squares.
     columns, name_column
@@ -58,6 +59,7 @@ class StreetNetwork:
     plazas: Plazas = field(default_factory=Plazas)
     columns: tuple[str, ...] = ()
     name_column: str = ""
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     def __len__(self) -> int:
         return len(self.lonlat)

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Mapping
-from itertools import islice
 from pathlib import Path
 from statistics import mode
 
@@ -12,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from core.errors import AmbiguousInput, InputError
-from core.io.gis import as_text
-from core.io.limits import MAX_LINKS, check_links
+from core.io.gis import BLOCK, as_text
+from core.io.limits import MAX_LINKS, MOST_LINE, check_line, check_links
 from core.io.tables import (
     HEAD_ROWS,
     SHEETS,
@@ -22,17 +21,17 @@ from core.io.tables import (
     plain_name,
     read_sheet,
     read_table,
-    read_text,
 )
+from core.io.text import count_lines, read_text
 
 USUAL_NAMES = {
     "source_column": (
-        "source src from fromnodeid fromnode fromid sourceid sender origin start tail regulator "
-        "tf node1 id1 u"
+        "source sourcenode startnode src from fromnodeid fromnode fromid sourceid sender origin "
+        "start tail regulator tf node1 id1 u"
     ),
     "target_column": (
-        "target dst to tonodeid tonode toid targetid receiver recipient destination dest end "
-        "head node2 id2 v"
+        "target targetnode endnode dst to tonodeid tonode toid targetid receiver recipient "
+        "destination dest end head node2 id2 v"
     ),
     "weight_column": "weight weights w strength count value",
     "label_column": (
@@ -41,12 +40,14 @@ USUAL_NAMES = {
     "time_column": "time timestamp datetime date unixtime starttime seconds ts t",
     "duration_column": "duration length_s",
 }
+_ENDS = {"source", "target", "from", "sender", "receiver", "origin", "destination"}
 _KNOWN = {"id", "node", "nodeid", "name", *" ".join(USUAL_NAMES.values()).split()}
 
 
 def read_rows(path: Path, options: Mapping[str, str]) -> tuple[pd.DataFrame, bool]:
     """Return the rows as text, and whether there is a header. Without, columns count from 1."""
     if is_text(path):
+        check_links(count_lines(path) - 10 * HEAD_ROWS)
         cells, comment = _cells(read_text(path))
     elif path.suffix.lower() in SHEETS:
         cells, comment = read_sheet(path, options.get("layer"), has_header=False), []
@@ -57,9 +58,17 @@ def read_rows(path: Path, options: Mapping[str, str]) -> tuple[pd.DataFrame, boo
     cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()].reset_index(drop=True)
     if cells.empty:
         raise InputError("It holds no rows.")
+    if (links := _from_matrix(cells)) is not None:
+        return links, True
     stated = options.get("header")
     if stated not in (None, "yes", "no"):
         raise AmbiguousInput("The header is 'yes' or 'no'.", "header", ("yes", "no"))
+    for row in range(1, min(len(cells), 3) if stated != "no" else 0):  # a header below a header
+        if sum(len(name) > 2 and plain_name(name) in _ENDS for name in cells.iloc[row]) == 2:
+            cells = (
+                cells.iloc[row:] if _are_absent(cells.iloc[row], cells.iloc[row + 1 :]) else cells
+            )
+            break
     names, has_header = [], stated == "yes" if stated else _is_header(cells)
     if has_header:
         names, cells = cells.iloc[0].tolist(), cells.iloc[1:]
@@ -75,7 +84,6 @@ def read_rows(path: Path, options: Mapping[str, str]) -> tuple[pd.DataFrame, boo
 
 def _cells(text: str) -> tuple[pd.DataFrame, list[str]]:
     """Split lines into cells. Also return the last opening comment's words: perhaps a header."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     opening = re.match(r"(?:[ \t]*(?:[#%].*)?\n)*", text)
     comments = opening[0].strip().splitlines() if opening else []
     # A hashtag can be a node, so below the opening a comment's mark must be followed by a space.
@@ -86,7 +94,10 @@ def _cells(text: str) -> tuple[pd.DataFrame, list[str]]:
         text = re.sub(r"(?m)^[ \t]*[#%]+(?:[ \t].*)?$", "", text)
     if "{" in text[:2000]:  # NetworkX ends each line with a dict
         text = re.sub(r"(?m)\{(?:.*'weight': ([\d.e+-]+))?.*\}$", r"\1", text)
-    lines = list(islice(io.StringIO(text), 5 * HEAD_ROWS))
+    if re.match(r"\s*[(\[].*,", text):  # tuples, as Python prints them
+        text = re.sub(r"""(?m)^\s*[(\[]|[)\]],?[ \t]*$|(?<=[(\[ ])'|'(?=[,)\]])""", "", text)
+    lines = text[: 10 * MOST_LINE].split("\n")[: 5 * HEAD_ROWS]
+    check_line(max(map(len, lines)))
     head = [line for line in lines if line.strip()]
     if not head:
         raise InputError("It holds no rows.")
@@ -101,8 +112,8 @@ def _cells(text: str) -> tuple[pd.DataFrame, list[str]]:
         for n, row in zip(filled, rows, strict=True)
     ]
     skipped = next((index for index, fits in enumerate(is_row) if fits), 0)
-    cells = pd.read_csv(
-        io.StringIO(text),
+    blocks = pd.read_csv(
+        io.BytesIO(text.encode()),
         sep=separator or r"\s+",
         header=None,
         names=range(max(*map(len, rows[skipped:]), 1)),
@@ -112,8 +123,9 @@ def _cells(text: str) -> tuple[pd.DataFrame, list[str]]:
         na_filter=False,
         index_col=False,
         skipinitialspace=separator != "\t",
+        chunksize=BLOCK,
     )
-    return cells, re.split(r"[\s,;]+", comments[-1].lstrip("#% \t")) if comments else []
+    return pd.concat(blocks), re.split(r"[\s,;]+", comments[-1].lstrip("#% \t")) if comments else []
 
 
 def _are_data(comments: list[str], rest: str) -> bool:
@@ -137,12 +149,51 @@ def _separator(head: list[str]) -> str:
     return ""
 
 
+def _from_matrix(cells: pd.DataFrame) -> pd.DataFrame | None:
+    """Read a square of numbers with an empty diagonal, perhaps with names along its sides."""
+    size = min(cells.shape)
+    if size < 5 or max(cells.shape) - size > 1:
+        return None
+    for nodes in (size, size - 1):
+        square = cells.iloc[-nodes:, -nodes:].replace("", "0").to_numpy().ravel()
+        weights = as_numbers(pd.Series(square, dtype="str")).reshape(nodes, nodes)
+        has_corner = nodes == len(cells) and cells.iloc[0, 0] == ""
+        if np.isfinite(weights).all() and (weights.diagonal() == 0).mean() > 0.7 and not has_corner:
+            names = np.arange(nodes) if nodes == len(cells) else cells.iloc[0, -nodes:].to_numpy()
+            source, target = np.nonzero(weights)
+            links = {
+                "source": names[source],
+                "target": names[target],
+                "weight": weights[source, target],
+            }
+            kind = "Undirected" if (weights == weights.T).all() else "Directed"
+            return pd.DataFrame(links).assign(type=kind)[(source <= target) | (kind == "Directed")]
+    return None
+
+
+def _are_absent(names: pd.Series, rows: pd.DataFrame) -> bool:
+    return not rows.iloc[:, :2].isin(names.tolist()).any(axis=None)
+
+
 def _is_header(cells: pd.DataFrame) -> bool:
     """A header has usual names, or words above a column of numbers or dates."""
     first, below = cells.iloc[0], cells.iloc[1 : 1 + HEAD_ROWS]
     usual = [name for name in first if plain_name(name) in _KNOWN]
     if len(usual) >= min(2, len(first)) and not any(
         (cells.iloc[1:, :2] == name).any(axis=None) for name in usual if len(name) == 1
+    ):
+        return True
+    # Such as person1 and person2, where no node is called anything like them.
+    stems = {
+        re.sub(r"[\W_]*([12]|(?<=[\W_])[abAB]|(?<=[a-z])[AB])$", "", name) for name in first[:2]
+    }
+    stem = stems.pop()
+    if (
+        stem
+        and not stems
+        and first.iloc[0] != stem
+        and len(below)
+        and not below.iloc[:, :2].stack().str.startswith(stem).any()
     ):
         return True
     numeric = r"[-+]?[\d.,]+([eE][-+]?\d+)?|\d+[-/.]\d+[-/.]\d.*|"

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -16,13 +16,13 @@ from core.io.columns import ask_for, choose_columns, with_joined_columns
 from core.io.formats import opened
 from core.io.gis import as_text
 from core.io.options import answers_noted, given_options
-from core.io.points import check_read, read_positions, split_geometry, strays
+from core.io.points import check_read, position_faults, read_positions, split_geometry
 from core.io.source import Source, find_source
 from core.io.tables import read_table
 from core.io.times import DAY, read_clock, read_times
-from core.steps import Cache, Progress
+from core.left_out import LeftOut
 
-EventData: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+EventData: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Source
 YEARS = np.array(["1678", "2262"], "datetime64[s]").astype(np.int64)  # pandas's classic range
 
 
@@ -37,8 +37,8 @@ class Events:
         of 0 or more; -1 is no id.
     columns, roles
         The table's columns, and the one used for each of `EVENT_COLUMNS`.
-    notes
-        What was assumed or left out, in sentences.
+    notes, left_out
+        What was assumed or left out, in sentences; and the rows themselves.
     """
 
     lonlat: Floats
@@ -48,6 +48,7 @@ class Events:
     columns: tuple[str, ...]
     roles: Mapping[str, str | None]
     notes: tuple[str, ...]
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     def __len__(self) -> int:
         return len(self.seconds)
@@ -84,12 +85,7 @@ def read_events(data: EventData, **options: str | None) -> Events:
     """
     if isinstance(data, pd.DataFrame):
         return _events(data, given_options(options))
-    return _read(find_source(data, **options))
-
-
-def cached_events(source: Source, cache: Cache, progress: Progress) -> Events:
-    """Read the events of a file, unless the cache has them."""
-    return source.cached("events", lambda: _read(source), cache, progress)
+    return _read(data if isinstance(data, Source) else find_source(data, **options))
 
 
 def _read(source: Source) -> Events:
@@ -108,15 +104,10 @@ def _events(table: pd.DataFrame, options: Mapping[str, str]) -> Events:
     seconds = _times(table, roles, options, notes)
     lonlat = read_positions(table, points, roles, options)
 
-    usable = np.ones(len(table), bool)
-    for reason, is_bad in (
-        ("no readable time", ~((seconds > YEARS[0]) & (seconds < YEARS[1]))),
-        ("no usable position", np.isnan(lonlat[:, 0])),
-        ("a position far from all the rest", strays(lonlat)),
-    ):
-        if count := np.count_nonzero(usable & is_bad):
-            notes.append(f"Rows with {reason} were left out: {count:,}.")
-        usable &= ~is_bad
+    left_out = LeftOut()
+    is_timed = (seconds > YEARS[0]) & (seconds < YEARS[1])
+    usable = left_out.sift(table, {"no readable time": ~is_timed, **position_faults(lonlat)})
+    notes += left_out.notes
     if not usable.any():
         raise InputError("No row has both a time and a position.")
 
@@ -132,7 +123,9 @@ def _events(table: pd.DataFrame, options: Mapping[str, str]) -> Events:
         notes.append(f"{roles['id_column']} repeats at other times, so it is not used as the id.")
         roles["id_column"], ids = None, np.full(len(ids), -1)
     order = np.lexsort((ids, category.codes, lonlat[:, 1], lonlat[:, 0], times))
-    return Events(lonlat, times, category, ids, tuple(columns), roles, tuple(notes)).take(order)
+    return Events(lonlat, times, category, ids, tuple(columns), roles, tuple(notes), left_out).take(
+        order
+    )
 
 
 def _times(

@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -12,6 +12,7 @@ import pandas as pd
 
 from core.arrays import Flags, Ints
 from core.errors import InputError
+from core.left_out import LeftOut
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,7 @@ class Feed:
     sequences: Sequence[Ints]
     timetable: Timetable | None = None
     notes: tuple[str, ...] = ()
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     def __post_init__(self) -> None:
         if not any(len(set(sequence.tolist())) > 1 for sequence in self.sequences):

@@ -17,7 +17,9 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.errors import AmbiguousInput, InputError
-from core.io.formats import choose_layer
+from core.io.formats import check_size, choose_layer
+from core.io.limits import check_whole
+from core.io.text import read_text
 
 # GDAL goes by content, and would follow a file that only points at other files or at URLs.
 SIGNATURES = {".gpkg": b"SQLite format 3\0", ".shp": b"\0\0\x27\x0a"}
@@ -48,7 +50,14 @@ def _gdal_frames(path: Path, shape: str, wanted: str | None) -> Iterator[gpd.Geo
         yield gpd.read_file(path, layer=layer, skip_features=start, max_features=BLOCK)
 
 
+def check_parquet(path: Path) -> None:
+    """Refuse a Parquet file that unpacks to too much."""
+    metadata = pq.read_metadata(path)
+    check_size(sum(metadata.row_group(n).total_byte_size for n in range(metadata.num_row_groups)))
+
+
 def _parquet_frames(path: Path) -> Iterator[gpd.GeoDataFrame]:
+    check_parquet(path)
     with pq.ParquetFile(path) as file:
         if b"geo" not in (metadata := file.schema_arrow.metadata or {}):
             raise InputError("It is a plain Parquet table. Save it as GeoParquet.")
@@ -65,7 +74,8 @@ def _parquet_frames(path: Path) -> Iterator[gpd.GeoDataFrame]:
 
 def _geojson_frame(path: Path) -> gpd.GeoDataFrame:
     # Not through GDAL, which downloads whatever a file's "crs" member links to.
-    content = json.loads(path.read_bytes().decode("utf-8-sig", errors="replace"))
+    check_whole(path.stat().st_size)
+    content = json.loads(read_text(path))
     if not isinstance(content, dict) or "type" not in content:
         raise InputError("It is JSON, but not GeoJSON.")
     if content["type"] not in ("FeatureCollection", "Feature"):

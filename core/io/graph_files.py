@@ -8,12 +8,13 @@ from pathlib import Path
 import networkx as nx
 
 from core.errors import InputError
-from core.io.limits import check_links
-from core.io.tables import read_text
+from core.io.limits import check_links, check_whole
+from core.io.text import read_text
 
 
 def read_graph_file(path: Path) -> nx.Graph:
     """Read GraphML, GEXF, GML, Pajek, the labelled graphs of gSpan and SUBDUE, or their JSON."""
+    check_whole(path.stat().st_size)
     match path.suffix.lower():
         case ".graphml":
             return nx.read_graphml(path, force_multigraph=True)

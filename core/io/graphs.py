@@ -16,12 +16,14 @@ from core.graph.street_network import ROUNDABOUTS, Plazas, StreetNetwork
 from core.io.gis import column, to_lonlat
 from core.io.limits import check_vertices
 from core.io.street_names import attribute_columns, find_name_column, street_names
+from core.io.tables import as_numbers
 
 POSITION_COLUMNS = (
     ("lon", "lat"),
     ("longitude", "latitude"),
     ("lng", "lat"),
     ("x", "y"),
+    ("x_coord", "y_coord"),
     ("posx", "posy"),
 )
 
@@ -35,7 +37,7 @@ def network_from_graph(graph: nx.Graph, options: Mapping[str, str]) -> StreetNet
     ids = np.fromiter(graph, object, len(graph))
     xy, x_column = _positions(nodes)
     crs = graph.graph.get("crs")
-    lonlat = to_lonlat(xy, crs if x_column in ("x", "posx") else None, options)
+    lonlat = to_lonlat(xy, crs if x_column in ("x", "x_coord", "posx") else None, options)
 
     order = np.lexsort((pd.factorize(pd.Series(map(str, ids)), sort=True)[0], *lonlat.T[::-1]))
     lonlat, ids = lonlat[order], ids[order]
@@ -89,10 +91,7 @@ def _positions(nodes: pd.DataFrame) -> tuple[Floats, str]:
 
 
 def _numbers(table: pd.DataFrame, name: str) -> Floats:
-    texts = column(table, name)
-    is_number = pd.to_numeric(texts, errors="coerce").notna()
-    numbers: Floats = texts.where(is_number).astype(float).to_numpy()
-    return numbers
+    return as_numbers(column(table, name))
 
 
 def _courses(links: pd.DataFrame, tips: Floats, crs: Any, options: Mapping[str, str]) -> Paths:

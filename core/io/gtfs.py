@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.io.feeds import Feed, Timetable, line_name
 from core.io.limits import check_stop_times
 from core.io.tables import as_numbers
+from core.left_out import LeftOut
 from core.steps import Progress
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -41,7 +42,7 @@ def read_gtfs(files: Files, progress: Progress) -> Feed:
     trips = _table(files, "trips", "trip_id", "route_id", "service_id", direction_id="")
     trips = trips[trips["route_id"].isin(lines.index)].drop_duplicates("trip_id")
     trip_ids, line = pd.Index(trips["trip_id"]), lines.index.get_indexer(trips["route_id"])
-    trip, stop, start, skipped = _stop_times(files, trip_ids, stop_ids, station, progress)
+    trip, stop, start, left_out = _stop_times(files, trip_ids, stop_ids, station, progress)
 
     route_of, found = np.full(len(trips), -1), dict[tuple[int, str, bytes], int]()
     bounds, directions = (
@@ -54,18 +55,16 @@ def read_gtfs(files: Files, progress: Progress) -> Feed:
     routes = [(labels[number], modes[number], direction) for number, direction, _ in found]
     sequences = [np.frombuffer(identity[2], np.int32) for identity in found]
 
-    notes = []
-    if skipped:
-        notes.append(
-            f"Stop times with an unknown trip, stop or position were left out: {skipped:,}."
-        )
+    notes = [note.replace("Rows", "Stop times") for note in left_out.notes]
     if idle := np.count_nonzero(route_of < 0):
         notes.append(f"Trips with fewer than two stops were left out: {idle:,}.")
     service, service_ids = pd.factorize(trips["service_id"])
     departures = pd.DataFrame({"route": route_of, "service": service, "start": start}, trip_ids)
     departures = _with_frequencies(files, departures[route_of >= 0])
     table = pd.DataFrame(routes, columns=["line", "mode", "direction"])
-    return Feed(stops, table, sequences, _timetable(files, departures, service_ids), tuple(notes))
+    return Feed(
+        stops, table, sequences, _timetable(files, departures, service_ids), tuple(notes), left_out
+    )
 
 
 def _blocks(
@@ -130,10 +129,10 @@ def _stops(files: Files) -> tuple[pd.DataFrame, pd.Index, Ints]:
 
 def _stop_times(
     files: Files, trip_ids: pd.Index, stop_ids: pd.Index, station: Ints, progress: Progress
-) -> tuple[Ints, Ints, Floats, int]:
+) -> tuple[Ints, Ints, Floats, LeftOut]:
     """Return each stop time's trip and stop, in order; each trip's start; and the rows unused."""
     parts, start, rows = [np.empty((3, 0), np.int32)], np.full(len(trip_ids), np.nan), 0
-    columns = "trip_id", "stop_id", "stop_sequence"
+    left_out, columns = LeftOut(), ("trip_id", "stop_id", "stop_sequence")
     for block, done in _blocks(files, "stop_times", *columns, departure_time="", arrival_time=""):
         progress("Reading stop times", done)
         check_stop_times(rows := rows + len(block))
@@ -142,7 +141,8 @@ def _stop_times(
         trip = trip_ids.get_indexer(distinct["trip_id"])[codes["trip_id"]]
         stop = np.append(station, -1)[stop_ids.get_indexer(distinct["stop_id"])][codes["stop_id"]]
         order = as_numbers(distinct["stop_sequence"])[codes["stop_sequence"]]
-        usable = (trip >= 0) & (stop >= 0) & (np.abs(order) < 2**31)
+        faults = {"an unknown trip": trip < 0, "an unknown or unplaced stop": stop < 0}
+        usable = left_out.sift(block, faults | {"no stop sequence": ~(np.abs(order) < 2**31)})
         leaves, arrives = (
             _seconds(distinct[n])[codes[n]] for n in ("departure_time", "arrival_time")
         )
@@ -151,7 +151,7 @@ def _stop_times(
     trip, stop, sequence = np.hstack(parts)
     del parts
     in_order = np.lexsort((stop, sequence, trip))
-    return trip[in_order], stop[in_order], start, rows - len(trip)
+    return trip[in_order], stop[in_order], start, left_out
 
 
 def _seconds(texts: pd.Series) -> Floats:

@@ -1,44 +1,73 @@
-"""What a file holds, for a server that is given files but not told which page they are for."""
+"""What a file holds, for when nobody has said."""
 
 from pathlib import Path
 
-from core.errors import InputError
+import pandas as pd
+
+from core.errors import AmbiguousInput, InputError
+from core.io.columns import choose_columns, with_joined_columns
 from core.io.formats import FORMATS, opened
 from core.io.gis import read_frames
+from core.io.networks import with_node_table
 from core.io.source import Source
-from core.io.tables import is_plain_parquet
+from core.io.street_tables import LINE_COLUMNS
+from core.io.tables import HEAD_ROWS, find_column, is_plain_parquet, read_table
 from core.io.transit import holds_transit
 
 NETWORKS = {"network": "links", "streets": "junctions", "transit": "transit", "events": "events"}
-POINTS = ("events", "places")
 
 
 def kinds_of(source: Source) -> tuple[str, ...]:
-    """Return those of streets, transit, events, places, zones and network that it may serve as."""
+    """Return the `KINDS` that a file may serve as, the likeliest first."""
     if source.kinds:
         return source.kinds
     if holds_transit(source.path):
         return ("transit",)
+    if with_node_table(source).nodes:
+        return "network", "streets"
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
-        reader = FORMATS[path.suffix.lower()]
-        if reader == "osm":
+        suffix = path.suffix.lower()
+        if FORMATS[suffix] == "osm":
             return "streets", "transit", "places", "zones"
-        if reader == "table" or is_plain_parquet(path):
-            return *POINTS, "network"
-        if reader == "graph" or (path.suffix.lower() == ".json" and not _is_geojson(path)):
-            return ("network", "streets") if path.suffix.lower() == ".graphml" else ("network",)
-        if reader == "gis":
-            for frame in read_frames(path, "Line", source.options):
-                shapes = " ".join(frame.geom_type.dropna().unique())
-                if "Line" not in shapes and shapes:
-                    return POINTS if "Point" in shapes else ("zones",)
-                break
+        if FORMATS[suffix] == "table" or is_plain_parquet(path):
+            return _of_table(path, source)
+        if FORMATS[suffix] == "graph" or (suffix == ".json" and not _is_geojson(path)):
+            return ("network", "streets") if suffix == ".graphml" else ("network",)
+        frame = next(read_frames(path, "Line", source.options), None)
+        shapes = "" if frame is None else " ".join(frame.geom_type.dropna().unique())
+        if "Line" in shapes or not shapes:
+            return ("streets",)
+        return _of_points(frame) if "Point" in shapes else ("zones", "places")
+
+
+def _of_table(path: Path, source: Source) -> tuple[str, ...]:
+    try:
+        head = read_table(path, source.options, HEAD_ROWS)
+    except (pd.errors.ParserError, pd.errors.EmptyDataError):  # comments and ragged rows
+        return ("network",)
+    drawn = find_column(head.columns, LINE_COLUMNS)
+    if drawn and head[drawn].astype("str").str.contains("LINESTRING").any():
         return ("streets",)
+    if _has(head, "lon_column", "lat_column"):
+        return *_of_points(head), "nodes"
+    return "network", "nodes"
+
+
+def _of_points(table: pd.DataFrame) -> tuple[str, ...]:
+    return ("events", "places") if _has(pd.DataFrame(table), "time_column") else ("places",)
+
+
+def _has(table: pd.DataFrame, *roles: str) -> bool:
+    try:
+        choose_columns(list(with_joined_columns(table).columns), {}, False, roles)
+    except AmbiguousInput as error:
+        return "could be" in str(error)
+    return True
 
 
 def _is_geojson(path: Path) -> bool:
     with path.open("rb") as stream:
-        return b'"coordinates"' in stream.read(1 << 20)
+        return b"coordinates" in stream.read(1 << 20).replace(b"\0", b"")
 
 
 def network_kind(source: Source) -> str:

@@ -17,6 +17,7 @@ from core.graph.tracing import trace_streets
 from core.io.gis import column, parts_of, to_lonlat
 from core.io.limits import check_vertices
 from core.io.street_names import attribute_columns, find_name_column, street_names
+from core.left_out import LeftOut
 
 NO = ("", "no", "n", "false", "f", "0", "0.0")
 
@@ -28,22 +29,25 @@ def network_from_lines(
     crossings = options.get("crossings")
     if crossings not in (None, "join", "apart"):
         raise AmbiguousInput("Crossings are 'join' or 'apart'.", "crossings", ("join", "apart"))
-    paths, lines, skipped = _gather(frames, options)
+    paths, lines, left_out = _gather(frames, options)
     names, circling = pd.Categorical(lines.pop("name")), np.flatnonzero(lines["circles"])
     plazas = Plazas(paths.take(circling), names[circling])
     segments, notes = node_lines(paths, names, lines["level"].to_numpy(), crossings)
     del paths
-    if skipped:
-        notes += (f"Rows that hold no usable line were left out: {skipped:,}.",)
-    return replace(trace_streets(segments, notes=notes), plazas=plazas, **lines.attrs)
+    return replace(
+        trace_streets(segments, notes=notes + left_out.notes),
+        plazas=plazas,
+        left_out=left_out,
+        **lines.attrs,
+    )
 
 
 def _gather(
     frames: Iterable[gpd.GeoDataFrame], options: Mapping[str, str]
-) -> tuple[Paths, pd.DataFrame, int]:
+) -> tuple[Paths, pd.DataFrame, LeftOut]:
     """Keep just the vertices and a few facts, which take far less memory than the rows."""
     coordinates, sizes, facts = [], [], []
-    skipped, crs = 0, None
+    left_out, before, crs = LeftOut(), 0, None
     for frame in frames:
         lines, rows = parts_of(frame, shapely.GeometryType.LINESTRING)
         xy, line = shapely.get_coordinates(lines, return_index=True)
@@ -52,12 +56,14 @@ def _gather(
         check_vertices(sum(map(len, coordinates)))
         sizes.append(shapely.get_num_coordinates(lines[usable]))
         facts.append(_facts(frame, options).iloc[rows[usable]])
-        skipped, crs = skipped + len(frame) - len(np.unique(rows[usable])), frame.crs
+        has_none = np.bincount(rows[usable], minlength=len(frame)) == 0
+        left_out.sift(frame.reset_index(drop=True), {"no usable line": has_none}, before)
+        before, crs = before + len(frame), frame.crs
     if not any(map(len, sizes)):
         raise InputError("It holds no lines. Streets must be centre lines, not points or areas.")
     lonlat = to_lonlat(np.vstack(coordinates), crs, options)
     paths = Paths(lonlat, offsets_of(np.concatenate(sizes)))
-    return paths, pd.concat(facts), skipped
+    return paths, pd.concat(facts), left_out
 
 
 def _facts(frame: gpd.GeoDataFrame, options: Mapping[str, str]) -> pd.DataFrame:

@@ -15,12 +15,13 @@ from core.io.columns import ask_for
 from core.io.edge_lists import USUAL_NAMES
 from core.io.gis import as_text, to_lonlat
 from core.io.graphs import POSITION_COLUMNS
-from core.io.options import LINK_COLUMNS, NO_COLUMN
+from core.io.link_columns import ENDS, MOST_NUMBERED_LABELS, link_roles, says_directed, tidied
+from core.io.options import LINK_COLUMNS
 from core.io.tables import as_numbers, find_column, plain_name
 from core.io.times import read_times
+from core.left_out import LeftOut
 
 NO_LABEL = "none"
-MOST_NUMBERED_LABELS = 12
 LABEL_NAMES = ("label", "type", "kind", "category", "class", "group", "role", "color", "colour")
 
 
@@ -46,17 +47,24 @@ def network_from_links(
     isolated: pd.Series | None = None,
 ) -> Network:
     """Read links. A row with only a source is a node with no link."""
-    table = table.rename(columns=str)
-    roles = _roles(table, has_header, options)
-    source, target = (as_text(table[roles[role]]) for role in ("source_column", "target_column"))
+    directed, table = options.get("directed") == "yes" or says_directed(table), tidied(table)
+    roles = link_roles(table, has_header, options)
+    source, target = (as_text(table[roles[role]]) for role in ENDS)
+    if all(end.str.fullmatch(r"(\d+(\.0)?)?").all() for end in (source, target)):
+        # A column of whole numbers with a blank in it is often saved as 2.0.
+        source, target = source.str.removesuffix(".0"), target.str.removesuffix(".0")
     is_link = ((source != "") & (target != "")).to_numpy()
     if not is_link.any():
         raise InputError("It holds no links. Each row needs a source and a target.")
     alone = pd.concat([source[~is_link], target[~is_link], isolated])
     ids, number = numbered_ids(pd.concat([source[is_link], target[is_link], alone[alone != ""]]))
+    left_out, is_loop = LeftOut(), (source == target).to_numpy()
+    left_out.sift(table, {"no source or no target": ~is_link, "a loop": is_loop})
     table, links = table[is_link], number[: 2 * is_link.sum()].reshape(2, -1).T
-    used = ", ".join(f"{LINK_COLUMNS[role].lower()} {name}" for role, name in roles.items())
-    notes = [f"Columns: {used}."]
+    used = ", ".join(
+        f"{name!r} as the {LINK_COLUMNS[role].lower()}" for role, name in roles.items()
+    )
+    notes = [f"Read with the columns {used}."]
     if not is_link.all():
         notes.append(f"Rows without both a source and a target give no link: {(~is_link).sum():,}.")
     contacts = None
@@ -69,13 +77,14 @@ def network_from_links(
     network = Network(
         ids,
         links,
-        directed=options.get("directed") == "yes",
+        directed=directed,
         link_labels=as_labels(table[roles["label_column"]]) if "label_column" in roles else None,
         weights=as_numbers(table[roles["weight_column"]]) if "weight_column" in roles else None,
         contacts=contacts,
         notes=tuple(notes),
         columns=tuple(table.columns),
         roles=tuple(roles.items()),
+        left_out=left_out,
     )
     return network.simplified()
 
@@ -85,6 +94,13 @@ def read_instants(values: pd.Series, order: str | None) -> tuple[Floats, bool]:
     if not pd.api.types.is_datetime64_any_dtype(values):
         if np.isfinite(as_numbers(values.iloc[:1000])).mean() > 0.5:
             size = np.nanmedian(numbers := as_numbers(values))
+            is_named = "date" in plain_name(values.name)
+            if (
+                np.nanmin(numbers) > 20_000
+                and np.nanmax(numbers) < 80_000
+                and (is_named or np.nansum(numbers % 1))
+            ):
+                return read_times(values, order)[0], True  # a spreadsheet's day numbers
             unit = next((unit for unit in (1, 1e3, 1e6, 1e9) if 3e8 < size / unit < 4e9), 0)
             return numbers / (unit or 1), bool(unit)
         values = as_text(values)
@@ -109,64 +125,9 @@ def _contacts(links: Ints, times: Floats, lasts: Floats | None, are_dates: bool)
     )
 
 
-def _roles(table: pd.DataFrame, has_header: bool, options: Mapping[str, str]) -> dict[str, str]:
-    columns, roles = list(table.columns), {}
-    for role in filter(options.get, LINK_COLUMNS):
-        wanted = options[role]
-        by_number = dict(zip(map(str, range(1, len(columns) + 1)), columns, strict=True))
-        found = wanted if wanted in (*columns, NO_COLUMN) else by_number.get(wanted)
-        roles[role] = found or find_column(columns, [plain_name(wanted)]) or ""
-        if not roles[role]:
-            raise ask_for(role, f"It has no column {wanted!r}.", columns)
-    for role, names in USUAL_NAMES.items():
-        free = [column for column in columns if column not in roles.values()]
-        if role not in roles and (found := find_column(free, names.split())):
-            roles[role] = found
-    for role in ("source_column", "target_column"):
-        free = [column for column in columns if column not in roles.values()]
-        if roles.get(role, NO_COLUMN) == NO_COLUMN:
-            if not free:
-                raise InputError("Each row needs two cells: a link's source and its target.")
-            if has_header and len(columns) > 3:
-                raise ask_for(
-                    role, f"No column was recognised as the {LINK_COLUMNS[role].lower()}.", columns
-                )
-            roles[role] = free[0]
-    free = [column for column in columns if column not in roles.values()]
-    if free and (not has_header or len(columns) == 3):
-        roles = _by_content(table, free, roles) | roles
-    # Gephi's "Type" says only whether a link is directed.
-    if "label_column" not in options and "label_column" in roles:
-        kinds = as_text(table[roles["label_column"]].iloc[:1000]).str.lower()
-        if kinds.isin(["directed", "undirected"]).all():
-            del roles["label_column"]
-    return {role: roles[role] for role in LINK_COLUMNS if roles.get(role, NO_COLUMN) != NO_COLUMN}
-
-
-def _by_content(table: pd.DataFrame, free: list[str], roles: dict[str, str]) -> dict[str, str]:
-    """An unnamed column takes every role that it could have. Each question uses only its own."""
-    found: dict[str, str] = {}
-    pairs = table[[roles["source_column"], roles["target_column"]]]
-    for column in free:
-        texts = as_text(table[column].iloc[:100_000])
-        numbers, kinds = as_numbers(texts), texts.nunique()
-        is_numeric, is_date = (
-            np.isfinite(numbers).mean() > 0.9,
-            texts.str.match(r"\d+[-/.]\d+[-/.]\d").mean() > 0.9,
-        )
-        is_date = is_date or (is_numeric and np.nanmedian(numbers) > 3e8)
-        could = {"time_column"} if is_date else {"label_column"}
-        if is_numeric and not is_date:
-            # Links repeat when they are events, and a weight would then be a sum of times.
-            are_events = (
-                kinds > MOST_NUMBERED_LABELS and pairs.iloc[:100_000].duplicated().mean() > 0.1
-            )
-            could = {"time_column"} if column == free[-1] else set()
-            could |= set() if are_events or kinds < 2 else {"weight_column"}
-            could |= {"label_column"} if 1 < kinds <= MOST_NUMBERED_LABELS else set()
-            could = could if kinds > 1 or len(table) < 3 else set()
-        found = dict.fromkeys(could, column) | found
-    return found
+def id_column(nodes: pd.DataFrame) -> str:
+    """Return the column that links refer to."""
+    return find_column(nodes.columns, ("id", "node", "nodeid", "osmid", "name")) or nodes.columns[0]
 
 
 def with_nodes(
@@ -175,12 +136,12 @@ def with_nodes(
     """Add names, labels, positions and values. Without a header, a row is an id and one text."""
     table = table.rename(columns=str)
     columns = list(table.columns)
-    id_column = find_column(columns, ("id", "node", "nodeid", "osmid", "name")) or columns[0]
-    node = pd.Index(network.ids).get_indexer(as_text(table[id_column]))
+    key = id_column(table)
+    node = pd.Index(network.ids).get_indexer(as_text(table[key]))
     if (node < 0).all():
-        raise InputError(f"No id in the column {id_column} of the nodes is in any link.")
+        raise InputError(f"No id in the column {key} of the nodes is in any link.")
     table, node, notes = table[node >= 0], node[node >= 0], network.notes
-    rest = [column for column in columns if column != id_column]
+    rest = [column for column in columns if column != key]
     changes: dict[str, Any] = {}
     time, value = (
         find_column(rest, [*USUAL_NAMES["time_column"].split(), "year", "period"]),
@@ -196,6 +157,26 @@ def with_nodes(
         )
     rows = table.set_axis(node).groupby(level=0).first().reindex(range(len(network)))
     texts = [column for column in (find_column(rest, [name]) for name in LABEL_NAMES) if column]
+    if wanted := options.get("node_label_column"):
+        if (chosen := find_column(rest, [plain_name(wanted)])) is None:
+            raise ask_for("node_label_column", f"The nodes have no {wanted!r}.", rest)
+        changes["labels"] = as_labels(rows[chosen])
+    elif (
+        has_header
+        and not texts
+        and (
+            others := [
+                c
+                for c in rest
+                if 1 < as_text(rows[c]).nunique() <= MOST_NUMBERED_LABELS < len(rows)
+                and c not in (time, value)
+            ]
+        )
+    ):
+        notes += (
+            f"The nodes have no label. To use {' or '.join(others[:5])}, give it as "
+            "--node-label-column.",
+        )
     for column in texts if has_header else rest[:1]:
         # Gephi calls a node's name its label.
         own = as_text(rows[column])
@@ -207,9 +188,9 @@ def with_nodes(
     if name := find_column(rest, ["name"]):
         changes["names"] = as_text(rows[name]).to_numpy(object)
     for pair in POSITION_COLUMNS:
-        x, y = (find_column(rest, [each]) for each in pair)
+        x, y = (find_column(rest, [plain_name(each)]) for each in pair)
         # Plain x and y are usually a drawing's, unless a coordinate system is named.
-        if x and y and (pair[0] != "x" or "crs" in options):
+        if x and y and (not pair[0].startswith("x") or "crs" in options):
             xy = np.column_stack([as_numbers(rows[x]), as_numbers(rows[y])])
             if unplaced := np.isnan(xy).any(axis=1).sum():
                 notes += (f"Positions are not used, since some nodes lack one: {unplaced:,}.",)

@@ -1,9 +1,12 @@
 """The one way in for networks."""
 
 import os
+import re
+import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeAlias
+from pathlib import PurePosixPath
+from typing import Any, TypeAlias
 
 import networkx as nx
 import pandas as pd
@@ -18,7 +21,7 @@ from core.io.link_tables import network_from_links, with_nodes
 from core.io.options import given_options
 from core.io.source import Source, find_source
 
-NetworkData: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | nx.Graph
+NetworkData: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame | list[Any] | nx.Graph
 NodeData: TypeAlias = str | os.PathLike[str] | Source | pd.DataFrame
 
 
@@ -30,13 +33,14 @@ def read_network(
     Parameters
     ----------
     data
-        A sample's name, an edge list, a graph file, a table of links or a NetworkX graph.
+        A sample's name, an edge list, a graph file, a table or list of links, or a NetworkX graph.
     nodes
         A table with an ``id`` and any of ``name``, ``label``, ``lon`` and ``lat``; or with a
         ``time`` and a ``value`` in each row, for trends.
     **options
         ``source_column``, ``target_column``, ``weight_column``, ``label_column``, ``time_column``,
-        ``duration_column``, ``header``, ``layer``, ``crs`` or ``date_order``.
+        ``duration_column``, ``node_label_column``, ``header``,
+        ``layer``, ``crs`` or ``date_order``.
 
     Examples
     --------
@@ -46,10 +50,12 @@ def read_network(
     given = given_options(options)
     if isinstance(data, nx.Graph):
         network = _from_graph(data, given)
-    elif isinstance(data, pd.DataFrame):
+    elif isinstance(data, pd.DataFrame | list):
+        data = pd.DataFrame(data)
         network = network_from_links(data, not isinstance(data.columns, pd.RangeIndex), given)
     else:
         source = data.answered(given) if isinstance(data, Source) else find_source(data, **given)
+        source = with_node_table(source)
         network, nodes = _from_file(source), source.nodes if nodes is None else nodes
     if not len(network.links):
         raise InputError("It holds no link between two different nodes.")
@@ -59,6 +65,24 @@ def read_network(
         return with_nodes(network, nodes, True, given)
     source = nodes if isinstance(nodes, Source) else find_source(nodes, crs=given.get("crs"))
     return with_nodes(network, *read_nodes(source), {**given, **source.options})
+
+
+def with_node_table(source: Source) -> Source:
+    """Pair the table of links in a zip with the table of nodes beside it, if it has both."""
+    if source.nodes or source.path.suffix.lower() != ".zip" or not zipfile.is_zipfile(source.path):
+        return source
+    with zipfile.ZipFile(source.path) as archive:
+        names = [PurePosixPath(name) for name in archive.namelist()]
+    tables = [n for n in names if FORMATS.get(n.suffix.lower()) == "table" and n.name[0] != "."]
+    nodes, links = (
+        [str(n.with_suffix("")) for n in tables if re.search(ending, n.stem, re.IGNORECASE)]
+        for ending in ("(nodes?|vertices)$", "(link|edge)s?$")
+    )
+    if len(nodes) != 1 or len(links) != 1:
+        return source
+    return replace(
+        source.answered({"layer": links[0]}), nodes=replace(source, options={"layer": nodes[0]})
+    )
 
 
 def read_nodes(source: Source) -> tuple[pd.DataFrame, bool]:

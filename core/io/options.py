@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from core.errors import SettingError
 from core.parameters import Parameter
 
+KINDS = ("streets", "events", "transit", "places", "zones", "network", "nodes")
 NETWORK = Parameter(
     "drive",
     "OpenStreetMap network",
@@ -72,6 +73,9 @@ NETWORK_OPTIONS = GIS_OPTIONS | {
         )
         for option, role in LINK_COLUMNS.items()
     },
+    "node_label_column": (
+        "The nodes' attribute or column that labels them, if not one like 'label'."
+    ),
     "header": "'yes' or 'no': whether the first row names the columns, if that is mistaken.",
     "date_order": EVENT_OPTIONS["date_order"],
 }

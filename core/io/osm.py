@@ -22,6 +22,10 @@ STREET, ROUNDABOUT, SQUARE = range(3)  # a square is no street: only its outline
 MISSING = 2**31 - 1  # libosmium's coordinate for a node that is not in the file
 
 
+class NoSuchWays(InputError):
+    """A file has nothing of one network, though it may have another."""
+
+
 def osm_file(path: Path) -> osmium.io.File:
     """Name the format ourselves, since libosmium knows suffixes only in lower case."""
     return osmium.io.File(str(path.absolute()), path.suffix.lower()[1:])
@@ -32,7 +36,7 @@ def read_osm(path: Path, network: str, name_key: str = "name") -> StreetNetwork:
     file = osm_file(path)
     node, xy, way, names, role = _read_ways(file, network, name_key)
     if (role == SQUARE).all():
-        raise InputError(f"It holds no ways of the '{network}' network. Choose another network.")
+        raise NoSuchWays(f"It holds no ways of the '{network}' network. Choose another network.")
     if (xy[:, 0] == MISSING).any():
         xy = _look_up_again(file, node, xy)
 

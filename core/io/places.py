@@ -4,8 +4,9 @@ import hashlib
 import os
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -21,9 +22,10 @@ from core.io.gis import as_text
 from core.io.options import given_options
 from core.io.osm import osm_file
 from core.io.osm_objects import centre, locate, located
-from core.io.points import read_positions, split_geometry
+from core.io.points import position_faults, read_positions, split_geometry
 from core.io.source import Source, find_source
-from core.io.tables import read_table
+from core.io.tables import as_numbers, read_table
+from core.left_out import LeftOut
 
 PlaceData: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Source
 CATEGORIES = Path(__file__).with_name("place_categories.toml")
@@ -39,6 +41,9 @@ class Places:
     lonlat: Floats
     category: pd.Categorical
     notes: tuple[str, ...] = ()
+    left_out: LeftOut = field(default_factory=LeftOut)
+    columns: tuple[str, ...] = ()
+    roles: Mapping[str, str | None] = field(default_factory=dict)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -121,6 +126,7 @@ def _from_table(table: pd.DataFrame, rules: Rules, options: Mapping[str, str]) -
     points = None if shapes is None else shapes.representative_point()
     lonlat = read_positions(table, points, roles, options)
     tags = pd.DataFrame({key: as_text(table[key]) for key in rules if key in table})
+    tags = tags.loc[:, [not np.isfinite(as_numbers(tags[key])).any() for key in tags]]  # not counts
     notes = []
     if tags.size and "category_column" not in options and roles["category_column"] != "category":
         categories = [_categories(row, rules) for row in tags.to_dict("records")]
@@ -129,15 +135,15 @@ def _from_table(table: pd.DataFrame, rules: Rules, options: Mapping[str, str]) -
     else:
         categories = [{"places"}] * len(table)
         notes.append("No column was recognised as the category, so all places are of one kind.")
-    rows = [
-        (lon, lat, name)
-        for (lon, lat), names in zip(lonlat.tolist(), categories, strict=True)
-        for name in names
-        if not np.isnan(lon)
-    ]
-    if unused := np.count_nonzero(np.isnan(lonlat[:, 0]) | [not names for names in categories]):
-        notes.append(f"Places with no position or no category were left out: {unused:,}.")
-    return _places(rows, *notes)
+    left_out, has_none = LeftOut(), np.array([not names for names in categories])
+    usable = left_out.sift(table, {**position_faults(lonlat), "no category": has_none})
+    placed = compress(zip(lonlat.tolist(), categories, strict=True), usable)
+    places = _places(
+        [(lon, lat, name) for (lon, lat), names in placed for name in names],
+        *notes,
+        *left_out.notes,
+    )
+    return replace(places, left_out=left_out, columns=tuple(table.columns), roles=roles)
 
 
 def _places(rows: list[Row], *notes: str) -> Places:

@@ -67,7 +67,8 @@ def check_read(
         raise ask_for(option, f"{problem} Mend them, or use another column.", columns)
 
 
-def strays(lonlat: Floats) -> Flags:
-    """Mark the few positions that are far from all the rest."""
+def position_faults(lonlat: Floats) -> dict[str, Flags]:
+    """Mark the rows with no position, and the few that are far from all the rest."""
     away = distance_m(lonlat, np.nanmedian(lonlat, axis=0))
-    return away > max(STRAY_M, 10 * float(np.nanquantile(away, 0.97, method="lower")))
+    is_stray = away > max(STRAY_M, 10 * float(np.nanquantile(away, 0.97, method="lower")))
+    return {"no usable position": np.isnan(away), "a position far from all the rest": is_stray}

@@ -38,7 +38,8 @@ class Source:
     @property
     def fingerprint(self) -> str:
         """Differs whenever reading could give another result."""
-        how = repr((format_of(self.path.name), sorted(self.options.items()), self.boxed))
+        nodes = self.nodes and self.nodes.fingerprint
+        how = repr((format_of(self.path.name), sorted(self.options.items()), self.boxed, nodes))
         return f"{self.sha256}.{hashlib.sha256(how.encode()).hexdigest()[:12]}"
 
     def answered(self, options: Mapping[str, str]) -> "Source":
@@ -72,7 +73,12 @@ def file_source(path: Path, name: str, sha256: str, options: Mapping[str, str]) 
 
 
 def find_source(reference: str | os.PathLike[str], **options: str | None) -> Source:
-    """Look up a path or, failing that, the name of a sample or of a catalogue entry."""
+    """Look up a path or, failing that, the name of a sample or of a catalogue entry.
+
+    The option ``nodes`` names a second file. It is never kept, so only this function can open one.
+    """
+    if nodes := options.pop("nodes", None):
+        return replace(find_source(reference, **options), nodes=find_source(nodes))
     path, name, given = Path(reference).expanduser(), str(reference).lower(), given_options(options)
     if not path.is_file() and not is_transit_folder(path):
         if name in CATALOGUE:

@@ -10,16 +10,19 @@ import networkx as nx
 from core.errors import InputError
 from core.graph.boundary import on_bounding_box
 from core.graph.street_network import StreetNetwork
+from core.io.edge_lists import read_rows
 from core.io.formats import FORMATS, opened
 from core.io.gis import read_frames
 from core.io.graph_files import read_graph_file
 from core.io.graphs import network_from_graph
 from core.io.limits import MAX_DEGREE
 from core.io.lines import network_from_lines
+from core.io.networks import read_nodes, with_node_table
 from core.io.options import NETWORK, answers_noted, given_options
 from core.io.osm import read_osm
 from core.io.source import Source, find_source
-from core.steps import Cache, Progress
+from core.io.street_tables import network_from_tables
+from core.io.tables import read_table
 
 StreetData: TypeAlias = str | os.PathLike[str] | gpd.GeoDataFrame | nx.Graph
 
@@ -30,41 +33,42 @@ def read_streets(data: StreetData, network: str = "drive", **options: str | None
     Parameters
     ----------
     data
-        A sample's name, a file (OpenStreetMap, GraphML or GIS lines), a GeoDataFrame of lines,
-        or a NetworkX graph whose nodes have positions.
+        A sample's name, a file (OpenStreetMap, GraphML, GIS lines or links), a GeoDataFrame of
+        lines, or a NetworkX graph whose nodes have positions.
     network
         For OpenStreetMap files: "drive", "walk", "cycle" or "water".
     **options
-        ``crs``, ``layer``, ``crossings`` or ``name_column``, for data that leave these open.
+        ``crs``, ``layer``, ``crossings`` or ``name_column``, for data that leave these open;
+        and ``nodes``, the table of nodes for a table of links.
 
     Examples
     --------
     >>> len(read_streets("gothenburg"))
     6300
     """
-    given = given_options(options)
+    given = given_options({key: value for key, value in options.items() if key != "nodes"})
     if isinstance(data, gpd.GeoDataFrame):
         return _checked(network_from_lines([data], given))
     if isinstance(data, nx.Graph):
         return _checked(network_from_graph(data, given))
-    return read_source(find_source(data, **given), str(NETWORK.check(network)))
-
-
-def cached_streets(source: Source, network: str, cache: Cache, progress: Progress) -> StreetNetwork:
-    """Read the streets of a file, unless the cache has them."""
-    return source.cached(
-        f"streets/{network}", lambda: read_source(source, network), cache, progress
-    )
+    return read_source(find_source(data, **options), str(NETWORK.check(network)))
 
 
 def read_source(source: Source, network: str) -> StreetNetwork:
     """Read the streets of a file."""
+    source = with_node_table(source)
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
         reader = FORMATS[path.suffix.lower()]
         if reader == "osm":
             streets = read_osm(path, network, source.options.get("name_column", "name"))
         elif reader == "table":
-            raise InputError("It is a table. Streets must be OpenStreetMap, GraphML or GIS lines.")
+            nodes = read_nodes(source.nodes)[0] if source.nodes else None
+            links = (
+                (read_table(path, source.options), True)
+                if nodes is None
+                else read_rows(path, source.options)
+            )
+            streets = network_from_tables(links, nodes, source.options)
         elif reader == "graph":
             streets = network_from_graph(read_graph_file(path), source.options)
         else:

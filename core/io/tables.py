@@ -1,40 +1,39 @@
 """Tables from text, spreadsheets and GIS files. A cell of a text file stays text."""
 
 import csv
-import io
 import re
 import unicodedata
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 from statistics import mode
 
-import charset_normalizer
 import pandas as pd
 import pyarrow.parquet as pq
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.io.formats import FORMATS, choose_layer
-from core.io.gis import as_text, read_frames
-from core.io.limits import MAX_ROWS, check_rows
+from core.io.formats import FORMATS, check_size, choose_layer
+from core.io.gis import BLOCK, as_text, check_parquet, read_frames
+from core.io.limits import MAX_ROWS, MOST_LINE, check_line, check_rows
+from core.io.text import count_lines, encoding_of
 
 HEAD_ROWS = 50
 SHEETS = (".xlsx", ".xls", ".ods")
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_table(path: Path, options: Mapping[str, str]) -> pd.DataFrame:
-    """Read a table, or a layer of points as a GeoDataFrame. Empty rows are dropped."""
+def read_table(path: Path, options: Mapping[str, str], most: int | None = None) -> pd.DataFrame:
+    """Read a table, or a layer of points as a GeoDataFrame; ``most`` rows of text are enough."""
     suffix = path.suffix.lower()
     if is_text(path):
-        table = _read_delimited(path)
+        table = _read_delimited(path, most)
     elif suffix in SHEETS:
         table = read_sheet(path, options.get("layer"))
     elif FORMATS[suffix] != "gis":
         raise InputError("It is not a table. Use CSV, Excel, Parquet or a GIS file of points.")
     elif is_plain_parquet(path):
         check_rows(pq.read_metadata(path).num_rows)
+        check_parquet(path)
         table = pd.read_parquet(path)
     else:
         frames = []
@@ -58,35 +57,36 @@ def is_text(path: Path) -> bool:
     return FORMATS[path.suffix.lower()] == "table" and path.suffix.lower() not in SHEETS
 
 
-def read_text(path: Path) -> str:
-    """Return a file's text."""
-    decoded = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best()
-    if decoded is None:
-        raise InputError("It is not text in a known encoding. Save it as CSV in UTF-8.")
-    return str(decoded).lstrip("\ufeff")
-
-
-def _read_delimited(path: Path) -> pd.DataFrame:
-    stream = io.StringIO(read_text(path), newline=None)
-    head = list(islice(stream, HEAD_ROWS))
-    rows_by = {separator: list(csv.reader(head, delimiter=separator)) for separator in "\t;|,"}
-    separator = max(rows_by, key=lambda each: mode([len(r) for r in rows_by[each] if r] or [0]))
-    stream.seek(0)
-    return pd.read_csv(
-        stream,
-        sep=separator,
-        skiprows=_header_row(rows_by[separator]),
-        nrows=MAX_ROWS + 1,
-        dtype="str",
-        keep_default_na=False,
-        na_values=[""],
-        index_col=False,
-        skipinitialspace=separator != "\t",
-    )
+def _read_delimited(path: Path, most: int | None) -> pd.DataFrame:
+    if most is None:
+        check_rows(count_lines(path) - HEAD_ROWS)
+    with path.open(encoding=encoding_of(path)) as stream:
+        head = [stream.readline(MOST_LINE) for _ in range(HEAD_ROWS)]
+        check_line(max(map(len, head)))
+        rows_by = {mark: list(csv.reader(head, delimiter=mark)) for mark in "\t;|,"}
+        separator = max(rows_by, key=lambda each: mode([len(r) for r in rows_by[each] if r] or [0]))
+        stream.seek(0)
+        # In blocks, since every cell is a Python object until its block is done.
+        blocks = pd.read_csv(
+            stream,
+            sep=separator,
+            skiprows=_header_row(rows_by[separator]),
+            nrows=most or MAX_ROWS + 1,
+            dtype="str",
+            keep_default_na=False,
+            na_values=[""],
+            index_col=False,
+            skipinitialspace=separator != "\t",
+            chunksize=BLOCK,
+        )
+        return pd.concat(blocks)
 
 
 def read_sheet(path: Path, wanted: str | None, *, has_header: bool = True) -> pd.DataFrame:
     """Read the one sheet that is meant, from below any title."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            check_size(sum(each.file_size for each in archive.infolist()))
     with pd.ExcelFile(path, engine="calamine") as book:
         heads = pd.read_excel(book, None, header=None, nrows=HEAD_ROWS)
         filled = [name for name, head in heads.items() if head.shape[1] > 1]

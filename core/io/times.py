@@ -18,6 +18,7 @@ _CLOCK = (
 _ZONE = r"\s*(?P<zone>(?:Z|[A-Z]{3,4})?\s?(?:[+-]\d\d(?::?\d\d)?)?)"
 _WEEKDAY = r"^(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +"
 _PACKED = r"^((?:19|20)\d\d[01]\d[0-3]\d)T?([012]\d)([0-5]\d)((?:[0-5]\d)?)$"
+_PLAIN_ISO = r"(\d{4}-\d\d-\d\d[T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?)?"
 _THREE_NUMBERS = r"^(\d{1,2})[/.\-] ?(\d{1,2})[/.\-] ?(\d{4}|\d\d)\.?$"
 
 
@@ -28,7 +29,9 @@ def read_times(values: pd.Series, order: str | None) -> tuple[Floats, bool]:
     """
     if pd.api.types.is_datetime64_any_dtype(values):
         return _seconds(values.dt.tz_localize(None)), str(values.dt.tz) == "UTC"
-    code, distinct = pd.factorize(as_text(values))
+    if (written := as_text(values)).str.fullmatch(_PLAIN_ISO).all():  # the usual case, and quick
+        return _seconds(pd.to_datetime(written, format="ISO8601", errors="coerce")), False
+    code, distinct = pd.factorize(written)
     texts = pd.Series(distinct).str.replace(_WEEKDAY, "", regex=True)
     texts = texts.str.replace(_PACKED, r"\1 \2:\3:\4", regex=True).str.removesuffix(":")
     numbers = as_numbers(texts)

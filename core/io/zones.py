@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import compress
@@ -21,9 +21,11 @@ from core.errors import InputError, SettingError
 from core.graph.geometry import Paths
 from core.io.formats import FORMATS, opened
 from core.io.gis import as_text, parts_of, read_frames, to_lonlat
-from core.io.options import given_options
+from core.io.limits import check_rows
+from core.io.options import NO_COLUMN, given_options
 from core.io.osm_boundaries import read_boundaries
 from core.io.source import Source, find_source
+from core.left_out import LeftOut
 
 ZoneData: TypeAlias = str | os.PathLike[str] | gpd.GeoDataFrame | Source
 
@@ -34,6 +36,9 @@ class Zones:
 
     names: tuple[str, ...]
     shapes: NDArray[Any]
+    columns: tuple[str, ...] = ()
+    name_column: str | None = None
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -75,12 +80,16 @@ def read_zones(data: ZoneData, name_column: str | None = None, **options: str | 
     if isinstance(data, gpd.GeoDataFrame):
         return _zones(data, name_column, given_options(options))
     source = data if isinstance(data, Source) else find_source(data, **options)
+    name_column = name_column or source.options.get("name_column")
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
         if FORMATS[path.suffix.lower()] == "osm":
             return _zones(read_boundaries(path, source.options.get("layer")), name_column, {})
         if FORMATS[path.suffix.lower()] != "gis":
             raise InputError("Zones must be polygons in GeoJSON, GeoPackage, Parquet or Shapefile.")
-        frames = list(read_frames(path, "Polygon", source.options))
+        frames = []
+        for frame in read_frames(path, "Polygon", source.options):
+            frames.append(frame)
+            check_rows(sum(map(len, frames)))
         frame = pd.concat(frames) if frames else gpd.GeoDataFrame(geometry=[])
         return _zones(frame, name_column, dict(source.options))
 
@@ -107,13 +116,19 @@ def _zones(frame: gpd.GeoDataFrame, name_column: str | None, options: dict[str, 
         raise InputError("It holds no polygons. Zones must be areas, not lines or points.")
     polygons = shapely.transform(polygons, lambda xy: to_lonlat(xy, frame.crs, options))
     polygons = shapely.make_valid(polygons, method="structure", keep_collapsed=False)
-    names = _names(frame.drop(columns=frame.geometry.name), name_column)[rows]
-    zones = gpd.GeoDataFrame({"name": names}, geometry=polygons).dissolve("name")
-    return Zones(tuple(zones.index), zones.geometry.to_numpy())
+    table, left_out = frame.drop(columns=frame.geometry.name).reset_index(drop=True), LeftOut()
+    left_out.sift(table, {"no polygon": np.bincount(rows, minlength=len(table)) == 0})
+    names, used = _names(table, name_column)
+    zones = gpd.GeoDataFrame({"name": names[rows]}, geometry=polygons).dissolve("name")
+    return Zones(
+        tuple(zones.index), zones.geometry.to_numpy(), tuple(map(str, table)), used, left_out
+    )
 
 
-def _names(table: pd.DataFrame, wanted: str | None) -> NDArray[Any]:
+def _names(table: pd.DataFrame, wanted: str | None) -> tuple[NDArray[Any], str | None]:
     columns = {str(name).lower(): table[name] for name in table.columns}
+    if wanted == NO_COLUMN:
+        columns, wanted = {}, None
     if wanted and wanted.lower() not in columns:
         raise InputError(f"It has no column {wanted!r}, only {', '.join(map(str, table.columns))}.")
     chosen = columns.get((wanted or "name").lower())
@@ -121,4 +136,6 @@ def _names(table: pd.DataFrame, wanted: str | None) -> NDArray[Any]:
         texts = [each for each in columns.values() if pd.api.types.is_string_dtype(each.dropna())]
         chosen = max(texts, key=pd.Series.nunique, default=pd.Series([""] * len(table)))
     names = as_text(chosen).to_numpy(object)
-    return np.where(names == "", [f"Zone {row + 1}" for row in range(len(names))], names)
+    return np.where(
+        names == "", [f"Zone {row + 1}" for row in range(len(names))], names
+    ), chosen.name

@@ -10,6 +10,7 @@ from core.arrays import Floats
 from core.errors import SettingError
 from core.graph.layout import sparse_layout
 from core.graph.network import Contacts
+from core.labels import counted
 from core.networks.chains import Chains, find_chains
 from core.networks.compression import Hierarchy, compress
 from core.networks.counting import Counting
@@ -17,6 +18,7 @@ from core.networks.frequent import Mined, mine, mine_enough
 from core.networks.graph import Graph
 from core.networks.patterns import LETTERS
 from core.networks.periods import Copies, switching_links, trending_nodes
+from core.networks.plans import EVENT_S, too_long
 from core.networks.query import Search
 from core.networks.window import WindowCounts, against_null, count_windows
 
@@ -27,9 +29,10 @@ class MotifLab(Counting):
     @property
     def notes(self) -> list[str]:
         """What was read, assumed or left out."""
-        kind = "directed links" if self.directed else "links, without direction"
+        links = counted(self.graph.links, "directed link" if self.directed else "link")
         return [
-            f"{len(self.network):,} nodes and {self.graph.links:,} {kind}.",
+            f"{len(self.network):,} nodes and "
+            f"{links}{'' if self.directed else ', without direction'}.",
             *self.network.notes,
         ]
 
@@ -125,6 +128,9 @@ class MotifLab(Counting):
     def temporal(self) -> pd.DataFrame:
         """A row per window motif, against the temporal null model."""
         now, nodes = self.settings, len(self.network)
+        seconds = now.shuffles * len(self.contacts.times) * EVENT_S * (now.time_null == "shuffled")
+        if seconds > now.patience:
+            raise too_long("Shuffling", seconds, "Choose fewer shuffles")
         return self.answered(
             "temporal",
             lambda: against_null(

@@ -52,7 +52,11 @@ def moments(contacts: Contacts | None, seconds: np.ndarray) -> pd.Index:
 
 
 def _called(row: pd.Series) -> str:
-    return f"the {row['name']}" if row.get("name") else f"“{row['pattern']}”"
+    return (
+        f"the {row['name']}"
+        if row.get("name") and "=" not in row["pattern"]
+        else f"“{row['pattern']}”"
+    )
 
 
 def _census(lab: MotifLab) -> Answer:
@@ -63,9 +67,10 @@ def _census(lab: MotifLab) -> Answer:
     )
     text = f"No {size} nodes are connected."
     if len(table):
-        what = "instances" if lab.settings.non_induced else f"connected sets of {size} nodes"
+        s = "s" * (total != 1)
+        what = f"instance{s}" if lab.settings.non_induced else f"connected set{s} of {size} nodes"
         text = (
-            f"{spell_count(total, found.plan.is_exact)} {what} form "
+            f"{spell_count(total, found.plan.is_exact)} {what} form{'' if s else 's'} "
             f"{counted(len(table), 'pattern')}. The commonest is {_called(table.iloc[0])}, with "
             f"{table['concentration'][0]:.0%}."
         )
@@ -85,12 +90,14 @@ def _significance(lab: MotifLab) -> Answer:
             f"The strongest is {_called(top)}: {spell_count(top['count'], found.plan.is_exact)} "
             f"seen, {top['expected']:{',.0f' if top['expected'] >= 10 else '.2g'}} expected."
         )
-    if found.moved < FEW_MOVED:
+    moves_links = found.null != "labels"
+    if moves_links and found.moved < FEW_MOVED:
         text += f" Only {found.moved:.0%} of links can move, so the test means little."
     method = (
-        f"Patterns were {found.plan.method}, in this and {len(found.null_counts):,} null networks, "
-        f"in which {found.moved:.0%} of links differ. Verdicts hold the false discovery rate to 5%."
+        f"Patterns were {found.plan.method}, in this and {len(found.null_counts):,} null networks"
     )
+    method += f", in which {found.moved:.0%} of links differ" * moves_links
+    method += ". Verdicts hold the false discovery rate to 5%."
     return Answer(text, method, {"significance": table})
 
 
@@ -119,7 +126,7 @@ def _search(lab: MotifLab) -> Answer:
     elif len(found.instances) < found.count:
         method += f" {len(found.instances):,} of them are listed."
     counts = pd.DataFrame(
-        [(k, v.value, v.is_exact) for k, v in rules.items()], columns=["rule", "count", "exact"]
+        [(k, v.value, v.kind) for k, v in rules.items()], columns=["rule", "count", "kind"]
     )
     return Answer(text, method, {"frequencies": counts, "instances": lab.instances(found)})
 

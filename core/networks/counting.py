@@ -11,6 +11,8 @@ import pandas as pd
 from core.arrays import Floats
 from core.errors import SettingError
 from core.graph.network import Network
+from core.io.link_columns import MOST_NUMBERED_LABELS
+from core.io.tables import as_numbers
 from core.networks import comparison, query
 from core.networks.census import Census, take_census
 from core.networks.expectation import expected_counts
@@ -23,6 +25,7 @@ from core.networks.plans import STEP_S, plan_count, plan_tests, too_long
 from core.networks.questions import COMMON, QUESTIONS
 from core.networks.settings import LabSettings
 from core.networks.significance import Significance, score_patterns
+from core.networks.spanning import check_extra_links
 from core.networks.trees import count_trees
 from core.networks.weights import weigh_patterns
 from core.steps import Analysis, Cache, Progress, quiet
@@ -90,8 +93,13 @@ class Counting(Analysis[LabSettings]):
 
     @property
     def labelled_graph(self) -> Graph:
-        """The graph that is searched and mined."""
-        return self._graph("both")
+        """The graph that is searched and mined. Measurements on links are no labels."""
+        labels = self.network.link_labels
+        names = pd.Series([] if labels is None else labels.categories, dtype="str")
+        are_measurements = (
+            len(names) > MOST_NUMBERED_LABELS and np.isfinite(as_numbers(names)).all()
+        )
+        return self._graph("nodes" if are_measurements else "both")
 
     @cached_property
     def census(self) -> Census:
@@ -99,6 +107,7 @@ class Counting(Analysis[LabSettings]):
         now = self.settings
 
         def count() -> Census:
+            check_extra_links(now.size, now.non_induced)
             plan = plan_count(self.graph, now.size, now.algorithm, now.draws, now.patience)
             return take_census(self.graph, now.size, plan, now.non_induced, now.seed, self.progress)
 
@@ -120,6 +129,7 @@ class Counting(Analysis[LabSettings]):
         now = self.settings
 
         def test() -> Significance:
+            check_extra_links(now.size, now.non_induced)
             graph = self.labelled_graph if now.null == "labels" else self.graph
             self.progress("Preparing the null model", slow=len(graph.ends) > 200_000)
             null = null_model(now.null, graph, self.network, now.seed)

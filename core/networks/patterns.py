@@ -122,8 +122,8 @@ def _entries(word: str, palette: Palette) -> list[tuple[str, str, int]]:
                 f"The network is directed, so write {tail}>{head}, or ignore direction."
                 if palette.directed
                 else (
-                    f"The network is read without direction: write {tail}-{head}, or read it as "
-                    "directed."
+                    "The pattern has arrows, but the network is read without direction. Set its "
+                    "direction (--directed)."
                 )
             )
         entries += [(tail, head, colour)] * (">" in mark or not palette.directed)

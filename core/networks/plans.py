@@ -12,7 +12,7 @@ from core.networks.sampling import TreeSampler, spanning_trees
 from core.networks.settings import LabSettings
 
 # Nominal seconds on one core. Choices follow from these, so that they are the same everywhere.
-STEP_S, SET_S, ATTEMPT_S = 1e-9, 6e-9, 3e-7
+STEP_S, SET_S, EVENT_S = 1e-9, 6e-9, 3e-7
 LEAST_ATTEMPTS = 20_000
 METHODS = {
     "formulas": "counted exactly by formulas, without listing",
@@ -41,6 +41,11 @@ class Plan:
     def method(self) -> str:
         """What it does and why, in words."""
         return METHODS[self.algorithm] + self.reason
+
+
+def _attempt_s(size: int) -> float:
+    """Larger sets take longer to draw, and far more of them need a canonical form."""
+    return 3e-7 * 1.8 ** (size - 4)
 
 
 def spelled_seconds(seconds: float) -> str:
@@ -87,23 +92,29 @@ def plan_count(
     if best:
         reason = f", since an exact count would take {spelled_seconds(times * exact[best])}"
     attempts = int(min(draws / pilot(sampler)[1], 30 * draws))
-    return Plan("walk" if wanted == "walk" else "sampling", attempts * ATTEMPT_S, attempts, reason)
+    return Plan(
+        "walk" if wanted == "walk" else "sampling", attempts * _attempt_s(size), attempts, reason
+    )
 
 
 def plan_tests(graphs: Sequence[Graph], null_s: float, now: LabSettings) -> Plan:
     """Plan for the costliest of some graphs, so that all the null networks fit the patience."""
     graph = max(graphs, key=lambda each: TreeSampler.on(each, now.size).trees)
     times, remedy = now.samples + 1, "Choose fewer null networks"
-    if (each_s := now.patience / times - null_s) < LEAST_ATTEMPTS * ATTEMPT_S:
+    if (each_s := now.patience / times - null_s) < LEAST_ATTEMPTS * _attempt_s(now.size):
         # Too little time for a sample may still be enough for a small network's exact count.
         exact = plan_count(graph, now.size, "auto", now.draws, now.patience)
         if not exact.is_exact or exact.seconds > each_s:
-            least = min(exact.seconds, LEAST_ATTEMPTS * ATTEMPT_S)
+            least = min(exact.seconds, LEAST_ATTEMPTS * _attempt_s(now.size))
             raise too_long("The test", times * (null_s + least), remedy)
     wanted = "sampling" if now.algorithm == "walk" else now.algorithm
     plan = plan_count(graph, now.size, wanted, now.draws // 10, each_s, times)
-    attempts = min(plan.attempts, int(each_s / ATTEMPT_S))
-    return plan if plan.is_exact else replace(plan, attempts=attempts, seconds=attempts * ATTEMPT_S)
+    attempts = min(plan.attempts, int(each_s / _attempt_s(now.size)))
+    return (
+        plan
+        if plan.is_exact
+        else replace(plan, attempts=attempts, seconds=attempts * _attempt_s(now.size))
+    )
 
 
 def too_long(work: str, seconds: float, remedy: str) -> SettingError:

@@ -23,13 +23,21 @@ STAGE = "Searching"
 
 @dataclass(frozen=True)
 class Frequency:
-    """A number of instances, which is a lower bound unless it is exact."""
+    """A number of instances, which is a lower bound unless it is exact or an estimate."""
 
     value: int
     is_exact: bool
+    is_estimate: bool = False
+
+    @property
+    def kind(self) -> str:
+        """How far the value can be trusted."""
+        return "exact" if self.is_exact else "estimate" if self.is_estimate else "lower bound"
 
     def __str__(self) -> str:
-        return f"{'' if self.is_exact else 'at least '}{self.value:,}"
+        return {"estimate": "about ", "lower bound": "at least "}.get(
+            self.kind, ""
+        ) + f"{self.value:,}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,11 +136,8 @@ def frequencies(graph: Graph, found: Search, steps: float) -> dict[str, Frequenc
     link = 2 * pair + (tail > head) * graph.palette.directed
     is_there = (pair >= 0) & (graph.arcs[pair, (graph.ends[pair, 0] != tail).astype(int)] > 0)
     link = np.where(is_there, link, -1 - np.arange(link.size).reshape(link.shape))
-    result = {
-        "overlapping": Frequency(
-            int(found.count if found.is_exact else len(found.instances)), found.is_exact
-        )
-    }
+    count = found.count if found.is_exact else float(f"{found.count:.3g}")
+    result = {"overlapping": Frequency(int(count), found.is_exact, not found.is_exact)}
     for name, items in (("no shared link", link), ("no shared node", found.instances)):
         value, is_best = most_disjoint(items)
         result[name] = Frequency(value, is_best and is_whole)

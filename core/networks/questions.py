@@ -66,7 +66,7 @@ QUESTIONS = {
         "Time",
         "Which triples of events recur?",
         "The 36 motifs of three events within a time delta, against a null model.",
-        ("delta", "time_null", "shuffles", "split", "periods"),
+        ("delta", "time_null", "shuffles", "split", "periods", "patience"),
     ),
     "chains": Question(
         "Time",

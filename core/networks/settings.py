@@ -21,7 +21,7 @@ class LabSettings(Settings):
         Parameter(
             "auto",
             "Labels",
-            "By default, counting ignores them and mining uses them all.",
+            "By default, counting ignores them and mining uses all but links' measurements.",
             choices={
                 "auto": "As the question needs",
                 "none": "Ignore",
@@ -225,7 +225,7 @@ class LabSettings(Settings):
         Parameter(
             "shuffled",
             "Compare with",
-            "",
+            "What the counts of window motifs are set against.",
             choices={
                 "shuffled": "Shuffled times",
                 "reversed": "Time reversed",
@@ -242,7 +242,7 @@ class LabSettings(Settings):
         Parameter(
             50,
             "Earlier period",
-            "The share of the events that it holds.",
+            "Where periods are compared, the share of the events in the earlier one.",
             unit="%",
             low=5,
             high=95,

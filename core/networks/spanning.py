@@ -13,13 +13,17 @@ from core.networks.patterns import one_arc_less
 MOST_SIZE, MOST_PATTERNS = 5, 100_000
 
 
+def check_extra_links(size: int, non_induced: bool) -> None:
+    """Refuse before anything is counted."""
+    if non_induced and size > MOST_SIZE:
+        raise SettingError(f"A census allows extra links for up to {MOST_SIZE} nodes.")
+
+
 def as_non_induced(cells: Ints, values: NDArray[Any], directed: bool) -> tuple[Ints, NDArray[Any]]:
     """Credit each pattern's counts to all that it becomes when arcs go and it stays connected.
 
     Arcs are taken one at a time, so a set of j of them is reached in j! orders.
     """
-    if cells.shape[1] > MOST_SIZE:
-        raise SettingError(f"A census allows extra links for up to {MOST_SIZE} nodes.")
     forms, parents, children = list(cells), [], []
     number = {form.tobytes(): index for index, form in enumerate(forms)}
     for parent, form in enumerate(forms):  # which grows meanwhile

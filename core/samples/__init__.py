@@ -32,6 +32,9 @@ SAMPLES = {
         "Cairns", "cairns_gtfs.zip", "State of Queensland (TransLink)", kinds=("transit",)
     ),
     "monaco": Sample("Monaco", "monaco.osm.pbf", kinds=("transit", "streets", "places", "zones")),
+    "montevideo_places": Sample(
+        "Montevideo's places", "montevideo_places.parquet", kinds=("places",)
+    ),
     "toronto_burglaries": Sample(
         "Toronto burglaries", "toronto_burglaries.csv.gz", TORONTO_CREDIT, kinds=("events",)
     ),

@@ -12,8 +12,8 @@ from core.errors import InputError
 from core.graph.boundary import not_inside
 from core.graph.merging import merge_junctions
 from core.graph.street_network import StreetNetwork
+from core.io.readers import read_as
 from core.io.source import Source
-from core.io.streets import cached_streets
 from core.io.zones import Zones
 from core.labels import colours_by_name, colours_by_overlap, numbered
 from core.steps import Analysis, Cache, Progress, quiet, step
@@ -80,7 +80,7 @@ class MotifChain(Analysis[StreetSettings]):
         def read() -> StreetNetwork:
             if isinstance(city.data, StreetNetwork):
                 return city.data
-            return cached_streets(city.data, self.settings.network, self.cache, self.progress)
+            return read_as("streets", city.data, self.cache, self.progress, self.settings.network)
 
         if not self.settings.merge:
             return read()

@@ -9,9 +9,10 @@ import pandas as pd
 from core.arrays import Flags
 from core.errors import InputError, SettingError
 from core.io.feeds import Feed
-from core.io.places import Places, read_places
+from core.io.places import Places
+from core.io.readers import read_as
 from core.io.source import Source
-from core.io.transit import is_osm, read_feed
+from core.io.transit import is_osm
 from core.steps import Analysis, Cache, Progress, quiet, step
 from core.transit import roles
 from core.transit.catchment import count_places
@@ -20,16 +21,6 @@ from core.transit.links import Links, Rides, find_links, find_rides
 from core.transit.service import Service, select_service
 from core.transit.settings import NETWORK_SETTINGS, TransitSettings
 from core.transit.supernodes import Forest, Supernodes, find_supernodes, spanning_forest
-
-
-def cached_feed(source: Source, cache: Cache, progress: Progress) -> Feed:
-    """Read transit, unless the cache has it."""
-    return source.cached("transit", partial(read_feed, source, progress), cache, progress)
-
-
-def cached_places(source: Source, cache: Cache, progress: Progress) -> Places:
-    """Read places, unless the cache has them."""
-    return source.cached("places", partial(read_places, source), cache, progress)
 
 
 class RoleChain(Analysis[TransitSettings]):
@@ -58,14 +49,14 @@ class RoleChain(Analysis[TransitSettings]):
     @cached_property
     def feeds(self) -> list[Feed]:
         """The feeds, as read."""
-        read = partial(cached_feed, cache=self.cache, progress=self.progress)
+        read = partial(read_as, "transit", cache=self.cache, progress=self.progress)
         return [read(each) if isinstance(each, Source) else each for each in self.inputs]
 
     @cached_property
     def places(self) -> Places:
         """The places, of which there may be none."""
         if isinstance(self.place_input, Source):
-            return cached_places(self.place_input, self.cache, self.progress)
+            return read_as("places", self.place_input, self.cache, self.progress)
         return self.place_input or Places(np.empty((0, 2)), pd.Categorical([]))
 
     @step("Choosing the service", upto="least_frequency")

@@ -7,7 +7,7 @@ import click
 
 from core.districts.settings import DistrictSettings
 from core.io.options import NAMED_STREET_OPTIONS
-from dashboard.cli.options import out_option, reading_options, settings_options
+from dashboard.cli.options import nodes_option, out_option, reading_options, settings_options
 
 
 @click.command()
@@ -18,6 +18,7 @@ from dashboard.cli.options import out_option, reading_options, settings_options
 @click.option("--reference", metavar="FILE", help="Polygons to score the districts against.")
 @click.option("--reference-column", metavar="NAME", help="The column that names them.")
 @settings_options(DistrictSettings)
+@nodes_option
 @reading_options(NAMED_STREET_OPTIONS)
 def districts(source: str, out: Path | None, **options: Any) -> None:
     """Find the districts that streets or canals make, and the streets that are hard to reach.
@@ -31,7 +32,7 @@ def districts(source: str, out: Path | None, **options: Any) -> None:
     from core.io.zones import read_zones
     from dashboard.cli.terminal import print_summary, progress_bar
 
-    reading = {name: options.pop(name) for name in NAMED_STREET_OPTIONS}
+    reading = {name: options.pop(name) for name in (*NAMED_STREET_OPTIONS, "nodes")}
     with progress_bar() as progress:
         for role in ("area", "reference"):
             file, column = options[role], options.pop(f"{role}_column")
@@ -42,5 +43,8 @@ def districts(source: str, out: Path | None, **options: Any) -> None:
         findings, score = result.findings, result.score
         if out:
             write_districts(result, out)
-    tables = [result.districts.round(2), *([score.agreement.round(3)] if score else [])]
+    tables = [
+        result.districts.round(2),
+        *([score.agreement.round(3)] if score and score.nodes else []),
+    ]
     print_summary([findings], tables, result.notes, out)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from core.errors import AmbiguousInput, CityPatternsError
+from dashboard.cli.data import inspect, place
 from dashboard.cli.districts import districts
 from dashboard.cli.events import events
 from dashboard.cli.fetch import fetch
@@ -28,7 +29,8 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[serve, streets, events, transit, districts, network, fetch, prepare]
+    cls=_Commands,
+    commands=[serve, streets, events, transit, districts, network, inspect, place, fetch, prepare],
 )
 @click.version_option(package_name="citypatterns")
 def main() -> None:

@@ -21,6 +21,9 @@ def flag(name: str) -> str:
 out_option = click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="Write results here."
 )
+nodes_option = click.option(
+    "--nodes", metavar="FILE", help="The table of nodes, for a SOURCE that is a table of links."
+)
 
 
 def _together(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:

@@ -7,7 +7,7 @@ import click
 
 from core.io.options import STREET_OPTIONS
 from core.streets.settings import StreetSettings
-from dashboard.cli.options import out_option, reading_options, settings_options
+from dashboard.cli.options import nodes_option, out_option, reading_options, settings_options
 
 
 @click.command()
@@ -23,6 +23,7 @@ from dashboard.cli.options import out_option, reading_options, settings_options
 @click.option("--area", metavar="FILE", help="Polygons of a study area.")
 @click.option("--zones", metavar="FILE", help="Polygons to give the motif mix of, in zones.csv.")
 @click.option("--zone-column", metavar="NAME", help="The column that names the zones.")
+@nodes_option
 @reading_options(STREET_OPTIONS)
 def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
     """Find the kinds of street neighbourhood that recur in and across cities.
@@ -39,7 +40,7 @@ def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
     reading = {name: options[name] for name in STREET_OPTIONS}
     settings = {name: options[name] for name in StreetSettings.parameters()}
     with progress_bar() as progress:
-        cities = [find_source(each, **reading) for each in sources]
+        cities = [find_source(each, nodes=options["nodes"], **reading) for each in sources]
         transfer = [find_source(each, **reading) for each in options["transfer"]]
         area = read_zones(options["area"], **reading) if options["area"] else None
         zones = None

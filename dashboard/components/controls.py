@@ -8,7 +8,6 @@ import dash_mantine_components as dmc
 from dash import html
 
 from core.errors import SettingError
-from core.io.formats import COMPRESSED, FORMATS
 from core.parameters import Parameter, Settings
 from dashboard.pages.library import options_for
 from dashboard.pages.page import Page
@@ -161,8 +160,7 @@ def data_input(page: Page, visit: Visit, name: str, label: str, help: str, uploa
             clearButtonProps=clear,
             **common,
         )
-    accept = ",".join([*FORMATS, *COMPRESSED, ".zip"])
-    sender = [button(upload, "upload", upload=name, accept=accept)] if upload else []
+    sender = [button(upload, "upload", upload=name)] if upload else []
     return html.Div([chooser, *sender, html.P(help, className="help")], className="data-input")
 
 

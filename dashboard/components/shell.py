@@ -114,6 +114,7 @@ def analysis_layout(
             [*data, status("data"), status("library"), html.Div(id="uploads")], className="group"
         ),
         html.Div(main, className="group"),
+        *[_folded("Find a place", [html.Div(id="place-search")])] * page.takes_streets,
         *(_folded(title, children) for title, children in (folds or {}).items()),
         _folded("More settings", [*more, *basemap_control(visit)]),
         _folded("About the data", [html.Div(id="notes")]),
@@ -137,7 +138,9 @@ def analysis_layout(
     columns = [
         html.Section(stage, className="stage"),
         html.Aside(controls, className="controls", **attributes(aria_label="Data and settings")),
-        html.Aside(tabs, className="charts", **attributes(aria_label="Charts")),
+        html.Aside(
+            [tabs, html.Div(id="preview")], className="charts", **attributes(aria_label="Charts")
+        ),
     ]
     return html.Main(columns, className="analysis")
 

@@ -79,7 +79,7 @@ class Exhibit:
         """Return what a row is called in words."""
         return (
             self.pattern(row).name
-            or f"{len(self.pattern(row))} nodes, {len(self.pattern(row).arcs)} links"
+            or f"{len(self.pattern(row))} nodes, {counted(len(self.pattern(row).arcs), 'link')}"
         )
 
     def tile(self, row: int) -> Tile:
@@ -187,7 +187,8 @@ class SignificanceExhibit(Exhibit):
         "expected": "Expected",
         "z": "z",
         "p": "p",
-        "q": "p, adjusted",
+        "p_tail": "p, from a fitted tail",
+        "q": "The lesser, adjusted",
     }
 
     def pattern(self, row: int) -> Pattern:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from core.arrays import Floats, Ints
 from core.graph.geometry import Paths, mercator
@@ -13,6 +14,7 @@ from dashboard.figures.layers import DIMMED, Atlas, Bounds, Layer, Scene
 from dashboard.figures.markup import render
 
 WIDTH, HEIGHT, PADDING = 800, 600, 28
+THUMBNAIL_POINTS = 40_000
 LEGEND_COLUMN = 400
 
 
@@ -81,6 +83,26 @@ def _marks(layer: Layer, xy: Floats, size: float) -> Iterator[dict[str, Any]]:
             if layer.kind == "arrows":
                 path += _heads(lines.lonlat, lines.offsets, size)
             yield mark | {"points": [], "path": path}
+
+
+def thumbnail(shapes: Floats | Paths) -> Markup:
+    """Draw data small, or an even sample of them. A point is a line of no length."""
+    paths = (
+        shapes if isinstance(shapes, Paths) else Paths.straight(np.stack([shapes, shapes], axis=1))
+    )
+    if not len(paths):
+        return Markup()
+    paths = paths.take(np.arange(0, len(paths), len(paths.lonlat) // THUMBNAIL_POINTS + 1))
+    xy = mercator(paths.lonlat) * [1, -1]
+    xy = (xy - xy.min(axis=0)) * 300 / (np.ptp(xy, axis=0).max() or 1)
+    width, height = xy.max(axis=0).round() + 8
+    return render(
+        "thumbnail.svg",
+        path=path_data(xy, paths.offsets),
+        width=width,
+        height=height,
+        are_points=not isinstance(shapes, Paths),
+    )
 
 
 def path_data(xy: Floats, offsets: Ints) -> str:

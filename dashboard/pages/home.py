@@ -39,6 +39,8 @@ def _layout(page: Page, visit: Visit) -> Any:
         html.H1("See the patterns a city repeats"),
         html.P("Open its files, move a slider, and watch the map.", className="lead"),
         html.Ul(cards, className="questions"),
+        html.P("Or drop your own files here, and the right page opens.", className="help"),
+        status("data"),
     ]
     stage = html.Section([map_area(1, status("result"))], className="stage")
     return html.Main(

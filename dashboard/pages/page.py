@@ -7,7 +7,6 @@ from typing import Any
 from markupsafe import escape
 
 from core.errors import SettingError
-from core.io.source import Source
 from core.lab import HasNetwork
 from core.parameters import Parameter, Settings
 from core.samples import samples_of
@@ -33,12 +32,15 @@ class Update:
         Properties of Dash components, as (id, properties) pairs.
     goto
         Changes to the state in the URL.
+    open
+        Another page to go to, with its query.
     """
 
     atlas: Atlas | None = None
     html: Mapping[str, str] = field(default_factory=dict)
     props: Sequence[tuple[str | dict[str, str], Mapping[str, Any]]] = ()
     goto: Mapping[str, str] = field(default_factory=dict)
+    open: str = ""
 
     def __or__(self, other: "Update") -> "Update":
         html, goto = {**self.html, **other.html}, {**self.goto, **other.goto}
@@ -52,7 +54,13 @@ class Update:
             html["data-credit"] = render("credits.html", atlas=self.atlas)
             scenes = [scene.for_browser(have) for scene in self.atlas.scenes]
         html_text = {name: str(escape(markup)) for name, markup in html.items()}
-        return {"scenes": scenes, "html": html_text, "props": self.props, "goto": self.goto}
+        return {
+            "scenes": scenes,
+            "html": html_text,
+            "props": self.props,
+            "goto": self.goto,
+            "open": self.open,
+        }
 
 
 View = Callable[[Visit], Update]
@@ -70,10 +78,9 @@ class Tab:
 
 @dataclass(frozen=True)
 class DataInput:
-    """A key of the URL that lists data sets of one ``kind``. ``read`` tries a new upload."""
+    """A key of the URL that lists data sets of one ``kind``."""
 
     kind: str
-    read: Callable[[Source, Visit], object]
     most: int = 1
     also: tuple[str, ...] = ()
 
@@ -181,6 +188,11 @@ class Page:
         state = {name: each.spell(each.default) for name, each in parameters.items()}
         state |= {"basemap": "osm", "select": ""} | dict.fromkeys(self.inputs, "")
         return state | ({"tab": self.tabs[0].name} if self.tabs else {}) | dict(self.defaults)
+
+    @property
+    def takes_streets(self) -> bool:
+        """Whether a place that is found by name can be opened here."""
+        return any("streets" in each.kinds for each in self.inputs.values())
 
     @property
     def ready_examples(self) -> dict[str, dict[str, str]]:

@@ -9,11 +9,13 @@ from urllib.parse import unquote
 from flask import Blueprint, Response, abort, g, request, send_file
 
 from core.errors import CityPatternsError
+from core.io.export import to_csv
 from dashboard.config import Config
+from dashboard.pages.library import preview_of
 from dashboard.pages.registry import PAGES
 from dashboard.server import views
 from dashboard.server.services import services_for
-from dashboard.server.store import Unavailable
+from dashboard.server.store import MAX_UPLOAD_BYTES, Unavailable, check_upload
 from dashboard.server.visit import Visit
 
 COOKIE = "citypatterns"
@@ -90,7 +92,22 @@ def blueprint(config: Config) -> Blueprint:
     @api.put("/datasets")
     def upload() -> dict[str, str]:
         name, size = unquote(request.headers.get("X-File-Name", "")), request.content_length or 0
-        return {"id": services.store.add(name, request.stream, size, viewer()).id}
+        if request.mimetype != "multipart/form-data":
+            return {"id": services.store.add(name, request.stream, size, viewer()).id}
+        check_upload(size)
+        request.max_content_length = MAX_UPLOAD_BYTES  # parts are spooled to unnamed files
+        parts = [(part.filename or "", part.stream) for part in request.files.getlist("part")]
+        return {"id": services.store.add_bundle(name, parts, viewer()).id}
+
+    @api.get("/datasets/<dataset_id>/left_out.csv")
+    def left_out(dataset_id: str) -> Response:
+        dataset = services.store.own(dataset_id, viewer())
+        if not dataset.kind:
+            raise Unavailable
+        rows = preview_of(dataset, Visit(services, viewer(), {})).left_out.rows
+        return send_file(
+            io.BytesIO(to_csv(rows).encode()), as_attachment=True, download_name="left_out.csv"
+        )
 
     @api.patch("/datasets/<dataset_id>")
     def share(dataset_id: str) -> dict[str, bool]:

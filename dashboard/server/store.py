@@ -5,7 +5,10 @@ import json
 import re
 import secrets
 import shutil
+import tempfile
 import time
+import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PureWindowsPath
@@ -46,6 +49,18 @@ class Dataset:
     shared: bool = False
     options: dict[str, str] = field(default_factory=dict)
     format: int = FORMAT
+    also: list[str] = field(default_factory=list)
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """What it was read as, and what else it may serve as."""
+        return (self.kind, *self.also) if self.kind else ()
+
+
+def check_upload(size: int) -> None:
+    """Refuse an upload before any of it is read."""
+    if size > MAX_UPLOAD_BYTES:
+        raise InputError(f"It is larger than the limit of {MAX_UPLOAD_BYTES / 1e9:g} GB.")
 
 
 class Store:
@@ -59,9 +74,10 @@ class Store:
         file_name = PureWindowsPath(file_name).name
         suffix = checked_suffix(file_name)
         if suffix == ".shp":
-            raise InputError("A Shapefile is several files. Put them all in one .zip.")
-        if size > MAX_UPLOAD_BYTES:
-            raise InputError(f"It is larger than the limit of {MAX_UPLOAD_BYTES / 1e9:g} GB.")
+            raise InputError(
+                "A Shapefile is several files. Choose them all together, or their .zip."
+            )
+        check_upload(size)
         self._sweep()
         folder = self.folder / secrets.token_hex(12)
         folder.mkdir()
@@ -76,9 +92,22 @@ class Store:
             name = stem_of(file_name)[:80] or "Untitled"
             dataset = Dataset(folder.name, name, suffix, digest.hexdigest(), viewer, time.time())
             return self._save(dataset)
-        except BaseException:
+        except BaseException as error:
             shutil.rmtree(folder)
+            if isinstance(error, OSError):
+                raise InputError("The upload broke off, or the server's disk is full.") from error
             raise
+
+    def add_bundle(self, name: str, parts: Iterable[tuple[str, IO[bytes]]], viewer: str) -> Dataset:
+        """Keep several files that belong together as one zip."""
+        with tempfile.TemporaryFile(dir=self.folder) as bundle:
+            with zipfile.ZipFile(bundle, "w") as archive:
+                for part, stream in parts:
+                    with archive.open(PureWindowsPath(part).name or "_", "w") as member:
+                        shutil.copyfileobj(stream, member)
+            size = bundle.tell()
+            bundle.seek(0)
+            return self.add(f"{stem_of(name)}.zip", bundle, size, viewer)
 
     def get(self, dataset_id: str, viewer: str) -> Dataset:
         """Return a data set that the viewer owns, or that its owner has shared."""
@@ -105,8 +134,7 @@ class Store:
         """Describe the stored file to the readers."""
         path = self.folder / dataset.id / f"data{dataset.suffix}"
         source = file_source(path, dataset.name, dataset.sha256, dataset.options)
-        # A "network" may be a file of any kind that has one.
-        return source if dataset.kind in ("", "network") else replace(source, kinds=(dataset.kind,))
+        return replace(source, kinds=dataset.kinds or source.kinds)
 
     def change(self, dataset_id: str, viewer: str, **changes: Any) -> Dataset:
         """Change the record of a data set that the viewer owns."""

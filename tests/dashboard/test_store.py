@@ -61,7 +61,7 @@ def test_an_unreadable_upload_names_its_fault_and_is_not_kept(owner, config):
         in owner.view("intake", upload=dataset, input="cities")["message"]
     )
     assert not (config.data_folder / "datasets" / dataset).exists()
-    assert "one .zip" in owner.send("roads.shp", b"x").json["message"]
+    assert "all together" in owner.send("roads.shp", b"x").json["message"]
     assert "cannot be read" in owner.send("roads.exe", b"x").json["message"]
 
 

@@ -1,15 +1,15 @@
 // Drawing an area on the first map: a click for each corner.
 
-import { button, element } from "../dom.js";
-import * as state from "../state.js";
+import { button, element, toast } from "../dom.js";
 import { sceneMaps } from "./maps.js";
 
 const CLOSING_PX = 10;
 
-/** Put the corners of what the user draws in the state, under `key`. */
-export function drawArea(key) {
+/** Hand what the user draws to `done`, as "lon,lat,lon,lat,…". */
+export function drawArea(done) {
   const [shown] = sceneMaps;
   if (!shown || shown.takeClick) return;
+  if (shown.scene.is_layout) return toast("This network is not on a map. Open a city first.");
   const { map, frame } = shown;
   const corners = [];
   const outline = L.polygon([], { className: "drawn", interactive: false }).addTo(map);
@@ -29,7 +29,7 @@ export function drawArea(key) {
   function finish() {
     stop();
     const numbers = corners.map((each) => each.wrap()).flatMap(({ lng, lat }) => [lng.toFixed(5), lat.toFixed(5)]);
-    if (corners.length > 1) state.set({ [key]: numbers.join(",") });
+    if (corners.length > 1) done(numbers.join(","));
   }
 
   shown.takeClick = (latlng) => {

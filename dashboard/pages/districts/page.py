@@ -17,8 +17,7 @@ from dashboard.figures.district_maps import district_atlas
 from dashboard.figures.markup import render
 from dashboard.pages.districts.study import DISPLAY, look_of, study
 from dashboard.pages.districts.tabs import TABS
-from dashboard.pages.inputs import STREETS_INPUT, ZONES_INPUT
-from dashboard.pages.page import Download, Page, Update
+from dashboard.pages.page import DataInput, Download, Page, Update
 from dashboard.server.visit import Visit
 
 _SESTIERI = ",".join(SESTIERI)
@@ -104,11 +103,15 @@ DISTRICTS = Page(
     glances=("select", "show_dual"),
     tabs=TABS,
     settings=DistrictSettings,
-    inputs={"streets": STREETS_INPUT, "area": ZONES_INPUT, "reference": ZONES_INPUT},
+    inputs={
+        "streets": DataInput("streets"),
+        "area": DataInput("zones"),
+        "reference": DataInput("zones"),
+    },
     display=DISPLAY,
     defaults={"streets": "gothenburg", "name_column": ""},
     resets={
-        **dict.fromkeys(("area", "reference", "outline", "name_column"), ("streets",)),
+        **dict.fromkeys(("area", "reference", "outline", "name_column", "network"), ("streets",)),
         "area_names": ("streets", "area"),
         "reference_names": ("streets", "reference"),
         "select": ("streets", *_GRAPH, "turn"),

@@ -50,8 +50,8 @@ def _districts_layout(page: Page, visit: Visit) -> list[Any]:
     return [
         section(
             "The districts",
-            "Each is named for its best-connected street. Firmness is 1 at a district's centre, "
-            "and 0 where another's centre is as near.",
+            "Where streets have names, each takes that of its best-connected one. Firmness is 1 "
+            "at a district's centre, and 0 where another's centre is as near.",
             table("districts"),
         ),
         section(

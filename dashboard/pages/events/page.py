@@ -18,7 +18,7 @@ from dashboard.components.shell import analysis_layout
 from dashboard.figures.event_maps import SlotView, event_atlas, event_card
 from dashboard.figures.markup import render
 from dashboard.pages.events.research import RESEARCH
-from dashboard.pages.events.study import events_of, fullest_slot, shown_slot, study
+from dashboard.pages.events.study import fullest_slot, shown_slot, study
 from dashboard.pages.events.tabs import TABS
 from dashboard.pages.page import DataInput, Download, Page, Update
 from dashboard.server.visit import Visit
@@ -84,7 +84,7 @@ EVENTS = Page(
     glances=("select", "at"),
     tabs=(*TABS, RESEARCH),
     settings=EventSettings,
-    inputs={"events": DataInput("events", events_of)},
+    inputs={"events": DataInput("events")},
     defaults={"events": "toronto_burglaries", "at": ""} | dict.fromkeys(EVENT_OPTIONS, ""),
     resets={
         **dict.fromkeys([*EVENT_OPTIONS, "start", "end"], ("events",)),

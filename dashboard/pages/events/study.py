@@ -2,9 +2,7 @@
 
 from core.events.analysis import EventNetworks
 from core.events.settings import EventSettings
-from core.io.events import Events, cached_events
 from core.io.options import EVENT_OPTIONS, given_options
-from core.io.source import Source
 from dashboard.pages.inputs import only_source
 from dashboard.server.visit import Visit
 
@@ -16,11 +14,6 @@ def study(visit: Visit) -> EventNetworks:
     return EventNetworks(
         source, EventSettings.parse(visit.query), visit.services.cache, visit.progress
     )
-
-
-def events_of(source: Source, visit: Visit) -> Events:
-    """Read events, through the cache."""
-    return cached_events(source, visit.services.cache, visit.progress)
 
 
 def fullest_slot(result: EventNetworks) -> int:

@@ -33,8 +33,6 @@ from dashboard.pages.networks.study import (
     DISPLAY,
     MOST_COMPARED,
     exhibit,
-    network_of,
-    nodes_of,
     question_of,
     study,
 )
@@ -141,6 +139,8 @@ def _result(visit: Visit) -> Update:
     )
     if lacks and visit.query["network"] in SAMPLES and not visit.query["nodes"]:
         return Update(goto=MESSAGES)
+    if shown.question in ("orbits", "mixture") and lab.settings.size > 5:
+        return Update(goto={"size": "5"})
     spots = Spots() if shown.row is None else shown.spots(shown.row)
     node, instance = (
         visit.selected("node", len(network)),
@@ -209,9 +209,9 @@ NETWORKS = Page(
     tabs=TABS,
     settings=LabSettings,
     inputs={
-        "network": DataInput("network", network_of, also=OTHER_KINDS),
-        "beside": DataInput("network", network_of, MOST_COMPARED, OTHER_KINDS),
-        "nodes": DataInput("nodes", nodes_of),
+        "network": DataInput("network", also=OTHER_KINDS),
+        "beside": DataInput("network", MOST_COMPARED, OTHER_KINDS),
+        "nodes": DataInput("nodes"),
     },
     display=DISPLAY,
     defaults={"network": "gothenburg", "beside": "astana,college_messages"}

@@ -5,7 +5,6 @@ from urllib.parse import parse_qsl
 
 from core.errors import SettingError
 from core.io.kinds import network_kind
-from core.io.networks import read_nodes
 from core.io.options import NETWORK_KIND, NETWORK_OPTIONS, given_options
 from core.io.source import Source
 from core.lab import analysis_input, file_input
@@ -108,15 +107,3 @@ def exhibit(visit: Visit, question: str = "") -> exhibits.Exhibit:
         inputs = (_input(visit, each, visit.source(each), "auto") for each in ids)
         others = [MotifLab(data, lab.settings, lab.cache, lab.progress) for data in inputs]
     return _EXHIBITS[question](lab, question, visit.query["shown"], others)
-
-
-def network_of(source: Source, visit: Visit) -> object:
-    """Read a network, through the cache."""
-    data = file_input(source, "auto", None, visit.progress)
-    visit.progress(f"Reading {source.name}", slow=True)
-    return MotifLab(data, LabSettings(), visit.services.cache, visit.progress).network
-
-
-def nodes_of(source: Source, visit: Visit) -> object:
-    """Read a table of nodes."""
-    return read_nodes(source)

@@ -16,8 +16,8 @@ from dashboard.components.charts import (
     table,
     text_column,
 )
-from dashboard.components.controls import button, only_when, setting
-from dashboard.figures.markup import finding
+from dashboard.components.controls import only_when, setting
+from dashboard.figures.markup import finding, render
 from dashboard.figures.network_charts import show
 from dashboard.pages.networks.study import exhibit
 from dashboard.pages.page import Page, Tab, Update
@@ -51,17 +51,13 @@ def _patterns(visit: Visit) -> Update:
 
 
 def _instances_layout(page: Page, visit: Visit) -> list[Any]:
-    exports = [
-        button("CSV", "download", download="instances.csv"),
-        button("GeoJSON", "download", download="instances.geojson"),
-    ]
     return [
         section(
             "Where it is",
             "The pattern that the map shows. Select a row to find it.",
             html.Div(id="instance-count"),
             table("instances"),
-            html.Div(exports, className="button-row"),
+            html.Div(id="exports", className="button-row"),
         )
     ]
 
@@ -80,7 +76,7 @@ def _instances(visit: Visit) -> Update:
         )
         columns = [text_column(name, name, flex=1, minWidth=56) for name in rows.columns]
         rows["action"] = [f"select=instance:{number}" for number in rows.index]
-        text = f"The first {len(rows):,} of {len(spots.instances):,} listed instances."
+        text = f"Here are {len(rows):,} of the {len(spots.instances):,} listed."
     else:
         counts = np.zeros(len(network)) if spots.per_node is None else spots.per_node
         top = np.argsort(-counts, kind="stable")[: min(LISTED, np.count_nonzero(counts))]
@@ -93,8 +89,14 @@ def _instances(visit: Visit) -> Update:
         )
         columns = [text_column("node", "Node", flex=1), number_column("count", "Count", width=130)]
         text = "The nodes that have the most." if len(rows) else "It does not occur."
+    files = {"CSV": "instances.csv"} | (
+        {} if network.lonlat is None else {"GeoJSON": "instances.geojson"}
+    )
     return Update(
-        html={"instance-count": finding(f"{shown.title(shown.row)}. {text}")},
+        html={
+            "instance-count": finding(f"{shown.title(shown.row)}. {text}"),
+            "exports": render("downloads.html", files=files),
+        },
         props=[show_table("instances", rows, columns, 14)],
     )
 

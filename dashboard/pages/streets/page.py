@@ -11,7 +11,7 @@ from dashboard.components.shell import analysis_layout
 from dashboard.figures.markup import render
 from dashboard.figures.street_cards import junction_card
 from dashboard.figures.street_maps import street_atlas
-from dashboard.pages.inputs import ZONES_INPUT, polygons, streets_of
+from dashboard.pages.inputs import polygons
 from dashboard.pages.page import DataInput, Download, Page, Update
 from dashboard.pages.streets.selection import spotlight
 from dashboard.pages.streets.study import (
@@ -74,10 +74,10 @@ STREETS = Page(
     tabs=TABS,
     settings=StreetSettings,
     inputs={
-        "cities": DataInput("streets", streets_of, MOST_CITIES),
-        "transfer": DataInput("streets", streets_of, MOST_TRANSFERRED),
-        "zones": ZONES_INPUT,
-        "area": ZONES_INPUT,
+        "cities": DataInput("streets", MOST_CITIES),
+        "transfer": DataInput("streets", MOST_TRANSFERRED),
+        "zones": DataInput("zones"),
+        "area": DataInput("zones"),
     },
     defaults={"cities": "montevideo,gothenburg,astana", "city": "", "pair": "hd,cr"},
     resets={

@@ -18,10 +18,8 @@ from dashboard.pages.transit.study import (
     DISPLAY,
     MOST_FEEDS,
     display,
-    feed_of,
     look_of,
     node_in,
-    places_of,
     study,
 )
 from dashboard.pages.transit.tabs import TABS
@@ -88,8 +86,8 @@ TRANSIT = Page(
     tabs=TABS,
     settings=TransitSettings,
     inputs={
-        "feeds": DataInput("transit", feed_of, MOST_FEEDS),
-        "places": DataInput("places", places_of),
+        "feeds": DataInput("transit", MOST_FEEDS),
+        "places": DataInput("places"),
     },
     display=DISPLAY,
     defaults={"feeds": "monaco", "origin": ""},

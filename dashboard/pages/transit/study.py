@@ -6,10 +6,8 @@ import numpy as np
 
 from core.arrays import Flags
 from core.errors import SettingError
-from core.io.source import Source
 from core.parameters import Parameter
 from core.transit.analysis import Side, TransitRoles
-from core.transit.chain import cached_feed, cached_places
 from core.transit.settings import TransitSettings
 from dashboard.figures.transit_maps import COLOURINGS, Look, role_ids
 from dashboard.server.visit import Visit
@@ -33,16 +31,6 @@ def study(visit: Visit) -> TransitRoles:
     feeds, places = list(map(visit.source, ids)), next(map(visit.source, visit.ids("places")), None)
     settings = TransitSettings.parse(visit.query)
     return TransitRoles(feeds, settings, places, visit.services.cache, visit.progress)
-
-
-def feed_of(source: Source, visit: Visit) -> object:
-    """Read transit, through the cache."""
-    return cached_feed(source, visit.services.cache, visit.progress)
-
-
-def places_of(source: Source, visit: Visit) -> object:
-    """Read places, through the cache."""
-    return cached_places(source, visit.services.cache, visit.progress)
 
 
 def display(visit: Visit) -> Look:

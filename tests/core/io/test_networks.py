@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import CityPatternsError, InputError, read_network
+from core.errors import AmbiguousInput
 from tests.support.data import real
 
 LINKS = [("1", "2"), ("2", "10"), ("10", "1")]
@@ -39,6 +40,16 @@ def read(tmp_path, content, name="links.txt", **options):
         "predator prey\n1 2\n2 10\n10 1\n",
         "Links of 2020\n\nfrom,to\n1,2\n2,10\n10,1\n",
         "A list of all the links\n1 2\n2 10\n10 1\n",
+        "Ends,Ends\nsource,target\n1,2\n2,10\n10,1\n",
+        "1 -> 2\n2 -> 10\n10 -> 1\n",
+        "1 - 2\n2 - 10\n10 - 1\n",
+        "(1, 2)\n('2', '10'),\n[10, 1]\n",
+        "1,2.0\n2,10.0\n10,1.0\n",
+        ",from_station,to_station\n0,1,2\n1,2,10\n2,10,1\n",
+        ",giver,taker\n0,1,2\n1,2,10\n2,10,1\n",
+        "trip_id,start_station_id,end_station_id\n7,1,2\n8,2,10\n9,10,1\n",
+        "2023-11-14 22:20:03,1,2\n2023-11-14 22:20:04,2,10\n2023-11-14 22:20:05,10,1\n",
+        "1700000000 1 2\n1700000020 2 10\n1700000040 10 1\n",
         "1 2 {}\n2 10 {}\n10 1 {}\n",
         "1 2\n2 10\n10 1\n1 2\n2 2\n",
         "1 2\n2 10\n10 1\n".encode("utf-16"),
@@ -61,6 +72,46 @@ def test_ids_are_text(tmp_path):
     assert len(read(tmp_path, "#a #b\n#b #c\nd #a\n").links) == 3
     assert len(read(tmp_path, "u v\nv w\nw u\n").links) == 3
     assert len(read(tmp_path, "cat dog\ndog eel\n", header="yes").links) == 1
+
+
+def test_a_file_that_states_a_direction_has_it(tmp_path):
+    assert read(tmp_path, "a -> b\n").directed
+    gephi = read(tmp_path, "Source,Target,Type\na,b,Directed\n")
+    assert (gephi.directed, gephi.link_labels) == (True, None)
+    assert not read(tmp_path, "Source,Target,Type\na,b,Undirected\n").directed
+
+
+def test_columns_that_may_not_be_the_ends_are_asked_about(tmp_path):
+    pairs = list(nx.karate_club_graph().edges)
+    timed = "".join(f"{20 * (n // 2) + 100} {a} {b}\n" for n, (a, b) in enumerate(pairs))
+    related = "".join(f"{a} binds {b}\n" for a, b in pairs)
+    for content, option, answer in ((timed, "source_column", "2"), (related, "target_column", "3")):
+        with pytest.raises(AmbiguousInput) as asked:
+            read(tmp_path, content)
+        assert asked.value.option == option
+        assert links(read(tmp_path, content, **{option: answer})) == links(read_network(pairs))
+    assert len(read(tmp_path, "".join(f"{n} {n + 1} {n % 3}\n" for n in range(30))).links) == 30
+    assert len(read(tmp_path, "person1,person2\nAnn,Bob\nBob,Cy\n").links) == 2
+    assert len(read(tmp_path, "n1,n2\nn3,n4\n").links) == 2
+
+
+@pytest.mark.parametrize(("header", "index"), [(True, True), (True, False), (False, False)])
+def test_an_adjacency_matrix_is_read_as_one(tmp_path, header, index):
+    matrix = nx.to_pandas_adjacency(nx.karate_club_graph(), weight=None).astype(int)
+    network = read(tmp_path, matrix.to_csv(header=header, index=index))
+    assert links(network) == links(read_network(list(nx.karate_club_graph().edges)))
+
+
+def test_any_attribute_can_label_the_nodes():
+    assert "To use club" in read_network(nx.karate_club_graph()).notes[-1]
+    assert (
+        len(read_network(nx.karate_club_graph(), node_label_column="club").labels.categories) == 2
+    )
+
+
+def test_a_time_of_day_in_its_own_column_counts(tmp_path):
+    for content in ("a b 1970-01-02 00:00:07\n", "from,to,date,time\na,b,1970-01-02,00:00:07\n"):
+        assert read(tmp_path, content).contacts.times.tolist() == [86_407]
 
 
 def test_loops_and_repeats_are_dropped_with_a_count(tmp_path):
@@ -89,6 +140,7 @@ def test_weights_are_found(tmp_path, content):
     "times",
     [
         ("1585443600", "1585447200"),
+        ("43919.0416666667", "43919.0833333333"),
         ("1585443600000", "1585447200000"),
         ("2020-03-29T02:00+01:00", "2020-03-29T04:00+02:00"),
         ("29/03/2020 1:00 AM", "29/03/2020 02:00"),

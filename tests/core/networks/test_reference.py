@@ -79,7 +79,7 @@ def test_compression_finds_the_known_substructures(name, labels, links, instance
 
 
 def test_frequent_patterns_run_on_citeseer():
-    lab = motif_lab(real("networks/citeseer.lg"), support=300, labels="nodes")
+    lab = motif_lab(real("networks/citeseer.lg"), support=300)
     assert (len(lab.network), lab.graph.links) == (3312, 4536)
     assert not lab.frequent.problem
     graph = lab.network.to_networkx()

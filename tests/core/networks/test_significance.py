@@ -9,6 +9,7 @@ from scipy.stats import chisquare
 
 from core import event_networks, motif_lab, read_network
 from core.graph.geometry import distance_m
+from core.networks.answers import answer
 from core.networks.nulls import null_model, share_moved
 from core.networks.significance import geometric_poisson_tail
 from core.networks.swaps import Rewiring
@@ -195,3 +196,13 @@ def test_the_same_seed_gives_the_same_result_on_any_number_of_threads(monkeypatc
     usual = run()
     monkeypatch.setattr("core.parallel.cpu_count", lambda: 5)
     assert run().equals(usual)
+
+
+def test_shuffled_labels_find_like_with_like_and_need_no_link_to_move():
+    graph = nx.planted_partition_graph(2, 30, 0.3, 0.02, seed=1)
+    nx.set_node_attributes(graph, {node: "xy"[node // 30] for node in graph}, "label")
+    found = answer(motif_lab(graph, size=3, null="labels"), "significance")
+    assert "means little" not in found.findings
+    motifs = found.table.query("verdict == 'motif'")["pattern"]
+    assert len(motifs) == 4
+    assert not (motifs.str.contains("x") & motifs.str.contains("y")).any()

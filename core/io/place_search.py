@@ -1,0 +1,53 @@
+"""Streets of a named place or of a box, from OpenStreetMap's services.
+
+OSMnx keeps its settings in globals, patches the socket module and can wait for ever, so it runs in
+a process of its own.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from core.errors import InputError, SettingError
+from core.folders import cache_folder
+from core.io.zones import drawn_polygon
+
+DEADLINE_S = 180
+SERVICES = {
+    "nominatim_url": "https://nominatim.openstreetmap.org",
+    "overpass_url": "https://overpass-api.de/api",
+}
+
+
+def download_streets(target: str | os.PathLike[str], name: str = "", box: str = "") -> str:
+    """Save the streets, paths and waterways of a place as .osm.pbf, and return what it is called.
+
+    Give a ``name`` such as "Delft, Netherlands", or a ``box`` as "west,south,east,north" or as a
+    polygon's corners. The services learn which place you asked for.
+    """
+    if bool(name := name.strip()) == bool(box) or len(name) > 200:
+        raise SettingError("Give either a place's name or a box.")
+    target = Path(target).absolute()
+    if not target.name.endswith(".osm.pbf"):
+        raise SettingError("The file's name must end in .osm.pbf.")
+    deadline = float(os.environ.get("CITYPATTERNS_SEARCH_SECONDS", DEADLINE_S))
+    task = {
+        key: os.environ.get(f"CITYPATTERNS_{key.upper()}", url) for key, url in SERVICES.items()
+    }
+    task |= {"name": name, "area": drawn_polygon(box).wkt if box else "", "target": str(target)}
+    task |= {"cache": str(cache_folder() / "osmnx"), "deadline": str(deadline)}
+    command = [sys.executable, "-P", "-m", "core.io.osmnx_task"]
+    done = subprocess.run(
+        command, input=json.dumps(task), capture_output=True, text=True, check=False
+    )
+    answer = json.loads(done.stdout or "{}")
+    if "found" not in answer:
+        raise InputError(
+            answer.get(
+                "problem",
+                "The download stopped, perhaps for lack of memory. Choose a smaller area.",
+            )
+        )
+    return str(answer["found"])

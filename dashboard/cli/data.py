@@ -1,0 +1,74 @@
+"""`citypatterns inspect` and `citypatterns place`: looking at a file, and getting one."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from core.io.options import KINDS, NETWORK, READING_OPTIONS
+from dashboard.cli.options import nodes_option, parameter_option, reading_options
+
+
+@click.command()
+@click.argument("source")
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(KINDS),
+    help="What to read it as. By default, what it looks like.",
+)
+@click.option(
+    "--left-out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the rows that were left out to this CSV file.",
+)
+@parameter_option("network", NETWORK)
+@nodes_option
+@reading_options(READING_OPTIONS)
+def inspect(
+    source: str, kind: str | None, left_out: Path | None, network: str, **reading: Any
+) -> None:
+    """Say what is read from a file, what is assumed, and what is left out."""
+    from core.io.export import to_csv
+    from core.io.kinds import kinds_of
+    from core.io.readers import preview
+    from core.io.source import find_source
+    from dashboard.cli.terminal import print_summary, progress_bar
+
+    file = find_source(source, **reading)
+    with progress_bar() as progress:
+        kind = kind or kinds_of(file)[0]
+        found = preview(kind, file, {}, progress, network)
+    used = [f"{title}: {column}" for title, column in found.roles.values() if column]
+    print_summary([f"{file.name}, as {kind}: {found.summary}.", *used], [], found.notes, None)
+    if left_out:
+        try:
+            left_out.write_text(to_csv(found.left_out.rows), "utf-8")
+        except OSError as error:
+            raise click.FileError(str(left_out), error.strerror) from error
+
+
+@click.command()
+@click.argument("name", default="")
+@click.option(
+    "--box",
+    metavar="WEST,SOUTH,EAST,NORTH",
+    default="",
+    help="An area in degrees, in place of a NAME.",
+)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The .osm.pbf file to write.",
+)
+def place(name: str, box: str, out: Path) -> None:
+    """Download the streets of a named place, or of a box, from OpenStreetMap."""
+    from core.io.place_search import download_streets
+    from core.samples import OSM_CREDIT
+    from dashboard.cli.terminal import progress_bar
+
+    with progress_bar() as progress:
+        progress("Asking OpenStreetMap")
+        found = download_streets(out, name, box)
+    click.echo(f"{found} is in {out}. Data: {OSM_CREDIT}")
