@@ -22,6 +22,7 @@ from .lab import motif_lab as motif_lab
 from .networks.analysis import MotifLab as MotifLab
 from .networks.settings import LabSettings as LabSettings
 from .networks.stream import MotifStream as MotifStream
+from .parallel import on_cluster as on_cluster
 from .samples.fetching import fetch as fetch
 from .streets.analysis import StreetMotifs as StreetMotifs
 from .streets.api import street_motifs as street_motifs

@@ -86,7 +86,7 @@ def ergen(
     links = np.empty((len(slotted), len(radii)), int)
     pooled: Floats = np.zeros((len(radii), len(MOTIFS), settings.permutations + 1))
     for slot, outcome in zip(
-        order, parallel.each(test, order, "Shuffling times", progress), strict=True
+        order, parallel.anywhere(test, order, "Shuffling times", progress), strict=True
     ):
         measures[slot], links[slot], pooled = outcome[0], outcome[1], pooled + outcome[2]
 
@@ -120,7 +120,9 @@ def _sharpened(
             counts = slot_counts(slotted, slot, [radius], settings, shuffles)[0][0]
             return _two_sided(counts, z_scores(counts), settings)
 
-        p[stuck] = list(parallel.each(retest, stuck, "Adding shuffles to striking slots", progress))
+        p[stuck] = list(
+            parallel.anywhere(retest, stuck, "Adding shuffles to striking slots", progress)
+        )
     return p
 
 

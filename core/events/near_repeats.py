@@ -70,7 +70,7 @@ def distance_curve(slotted: Slotted, settings: EventSettings, progress: Progress
         return np.hstack([pairs.count(slots, same_slot, b, seed)[:, 0] for b in parts]), len(slots)
 
     counts, used = np.zeros((len(BAND_EDGES_M) + 1, settings.pair_permutations + 1)), 0
-    for links, events in parallel.each(count, list(blocks), "Measuring near repeats", progress):
+    for links, events in parallel.anywhere(count, list(blocks), "Measuring near repeats", progress):
         counts, used = counts + links, used + events
 
     z = z_scores(counts)
@@ -107,7 +107,7 @@ def knox_table(slotted: Slotted, settings: EventSettings, progress: Progress) ->
     run = np.arange(len(runs)).repeat(list(map(len, runs)))[pairs.rows]
     ends, seconds = np.searchsorted(run, run, "right"), events.seconds[pairs.rows]
 
-    parts = parallel.each(
+    parts = parallel.anywhere(
         lambda batch: pairs.count(seconds, days * DAY, batch, seed, ends),
         list(batches(len(seconds), settings.pair_permutations)),
         "Shuffling for the Knox table",

@@ -141,7 +141,9 @@ def compare_shapes(slotted: Slotted, settings: EventSettings, progress: Progress
         ), is_all
 
     total, sampled = np.zeros((SHAPES, settings.permutations + 1)), 0
-    for counts, is_all in parallel.each(count, range(len(slotted)), "Counting shapes", progress):
+    for counts, is_all in parallel.anywhere(
+        count, range(len(slotted)), "Counting shapes", progress
+    ):
         total, sampled = total + counts, sampled + (not is_all)
     z, expected = z_scores(total), total[:, 1:].mean(axis=1)
     p = p_value(np.abs(z))

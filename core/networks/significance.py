@@ -14,7 +14,7 @@ from core.networks.nulls import NullModel, share_moved
 from core.networks.plans import Plan
 from core.networks.sampling import seeds
 from core.networks.spanning import as_non_induced
-from core.parallel import each
+from core.parallel import anywhere
 from core.steps import Progress
 
 LEVEL = 0.05
@@ -52,7 +52,7 @@ def score_patterns(
         return count_each(((null.draw(s), s) for s in batch.tolist()), size, graph.palette, plan)
 
     parts = [count_each([(graph, seed)], size, graph.palette, plan)]
-    for part in each(count, batches, STAGE, progress):
+    for part in anywhere(count, batches, STAGE, progress):
         if len(part.cells) * samples > MOST_CELLS:
             raise SettingError(
                 f"There are over {len(part.cells):,} patterns, too many to test. Choose a smaller "

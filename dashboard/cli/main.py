@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from core.errors import AmbiguousInput, CityPatternsError
+from dashboard.cli.batch import batch
 from dashboard.cli.data import inspect, place
 from dashboard.cli.districts import districts
 from dashboard.cli.events import events
@@ -30,9 +31,26 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, streets, events, transit, districts, network, inspect, place, fetch, prepare],
+    commands=[
+        serve,
+        streets,
+        events,
+        transit,
+        districts,
+        network,
+        batch,
+        inspect,
+        place,
+        fetch,
+        prepare,
+    ],
 )
 @click.version_option(package_name="citypatterns")
-def main() -> None:
+@click.option("--cluster", metavar="ADDRESS", help="Run independent tasks on this Dask cluster.")
+def main(cluster: str | None) -> None:
     """Find the patterns that a city repeats."""
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if cluster:
+        from core.parallel import on_cluster
+
+        click.get_current_context().with_resource(on_cluster(cluster))

@@ -1,0 +1,104 @@
+"""`citypatterns batch`."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from core.batch import Files, Run
+
+
+@click.command()
+@click.argument("study", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write results here.",
+)
+def batch(study: Path, out: Path) -> None:
+    """Run a study file of many sources and settings, into one set of tables.
+
+    Run it again to go on after an interruption, or to try the failed runs again.
+    """
+    from core.batch import Results, read_study
+    from core.parallel import as_finished
+    from dashboard.cli.terminal import progress_bar
+
+    runs = read_study(study)
+    for run in {(run.command, *run.arguments): run for run in runs}.values():
+        _check(run)
+    results, problems = Results(out), {}
+    waiting = [run for run in runs if not results.has(run)]
+    with progress_bar() as progress:
+        for run, files, problem in as_finished(carry_out, waiting, "Running the study", progress):
+            if problem:
+                problems[run.id] = problem
+            else:
+                results.keep(run, files)
+        progress("Gathering the tables")
+        results.gather(runs, problems)
+    earlier = len(runs) - len(waiting)
+    click.echo(
+        f"{len(runs) - len(problems):,} of {len(runs):,} runs are in {out}; {earlier:,} were "
+        "already done."
+    )
+    if problems:
+        raise click.ClickException(
+            f"Runs that failed: {len(problems):,}; runs.csv has each cause. One is: "
+            f"{next(iter(problems.values()))}"
+        )
+
+
+def _check(run: "Run") -> None:
+    """Refuse a mistyped command or setting before the first run, and not in each."""
+    command: click.Command | None = click.get_current_context().find_root().command
+    for word in run.command.split():
+        command = getattr(command, "commands", {}).get(word)
+    takes = set() if command is None else {each.name for each in command.params}
+    if (
+        command is None
+        or "out" not in takes
+        or not takes & {"source", "sources"}
+        or "out" in run.options
+    ):
+        raise click.ClickException(
+            "A study runs analyses, such as 'streets' or 'network census', and sets --out "
+            f"itself; not {run.command!r}."
+        )
+    try:
+        command.make_context(run.command, [*run.arguments, "--", *run.sources])
+    except click.UsageError as error:
+        raise click.ClickException(
+            f"In the study of {run.command}: {error.format_message()}"
+        ) from error
+
+
+def carry_out(run: "Run") -> tuple["Run", "Files", str]:
+    """Run one command in a process of its own, so that not even a crash stops the rest."""
+    with tempfile.TemporaryDirectory() as out:
+        words = [*run.command.split(), *run.arguments, f"--out={out}", "--", *run.sources]
+        command = [sys.executable, "-P", "-m", "dashboard.cli", *words]
+        try:
+            done = subprocess.run(command, cwd=run.folder, capture_output=True, check=False)
+        except OSError as error:
+            return run, {}, f"It cannot be started in {run.folder}: {error.strerror}."
+        if done.returncode:
+            said = (
+                done.stderr.decode(errors="replace")
+                .strip()
+                .rpartition("\n")[2]
+                .removeprefix("Error: ")
+            )
+            return (
+                run,
+                {},
+                said
+                if done.returncode > 0 and said
+                else "It was stopped, perhaps for lack of memory.",
+            )
+        return run, {file.name: file.read_bytes() for file in Path(out).iterdir()}, ""
