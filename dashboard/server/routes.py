@@ -1,8 +1,9 @@
-"""The routes beside Dash's own: views, uploads, sharing and downloads."""
+"""The routes beside Dash's own: health, views, uploads, sharing and downloads."""
 
 import hashlib
 import io
 import secrets
+import tempfile
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,6 +15,7 @@ from dashboard.config import Config
 from dashboard.pages.library import preview_of
 from dashboard.pages.registry import PAGES
 from dashboard.server import views
+from dashboard.server.log import log
 from dashboard.server.services import services_for
 from dashboard.server.store import MAX_UPLOAD_BYTES, Unavailable, check_upload
 from dashboard.server.visit import Visit
@@ -79,6 +81,17 @@ def blueprint(config: Config) -> Blueprint:
     def refuse(error: CityPatternsError) -> tuple[dict[str, str], int]:
         status = 404 if isinstance(error, Unavailable) else 400
         return {"status": "error", "message": str(error)}, status
+
+    @api.get("/health")
+    def health() -> tuple[dict[str, str], int]:
+        try:
+            for folder in (config.data_folder, config.cache_folder):
+                with tempfile.TemporaryFile(buffering=0, dir=folder) as probe:
+                    probe.write(b"?")
+        except OSError:
+            log.exception("The data or cache folder cannot be written")
+            return {"status": "cannot write"}, 503
+        return {"status": "ok"}, 200
 
     @api.post("/view")
     def view() -> Response:

@@ -1,7 +1,6 @@
 """Answering a page's request for a view: at once if that is quick, and otherwise as a job."""
 
 import hashlib
-import logging
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,11 +16,11 @@ from dashboard.pages.library import LIBRARY_VIEWS
 from dashboard.pages.page import View
 from dashboard.pages.registry import PAGES
 from dashboard.server.jobs import JobDied, Running
+from dashboard.server.log import log
 from dashboard.server.services import services_for
 from dashboard.server.visit import Visit
 
 QUICK_S = 1.0
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,6 +57,7 @@ def answer(config: Config, request: Request) -> bytes:
     try:
         state = jobs.follow(request.job_place, task)
     except JobDied:
+        log.error("A job of the page %r ended without an answer", request.page)
         return _error("The work stopped, perhaps for lack of memory. Try again, or use less data.")
     if isinstance(state, Running):
         return _json(status="running", **vars(state))
@@ -121,7 +121,7 @@ def _work(config: Config, request: Request, progress: Progress) -> bytes:
         return _error(str(error), partial=_partial(config, request, page.about))
     except Exception:
         log.exception("The view %r of the page %r failed", request.view, request.page)
-        return _error("Something went wrong on the server. Its log has the details.")
+        return _error("Something went wrong on the server. Its log says where.")
 
 
 def _error(message: str, **details: Any) -> bytes:

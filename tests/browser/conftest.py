@@ -12,9 +12,7 @@ def browser():
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """The Procfile's two workers, under a path prefix, but on loopback."""
-    command = (live.ROOT / "Procfile").read_text().removeprefix("web:")
-    command = command.replace("0.0.0.0", "127.0.0.1")
-    with live.running(command, tmp_path_factory.mktemp("site"), "/city") as address:
+    with live.running(live.procfile(), tmp_path_factory.mktemp("site"), "/city") as address:
         yield address
 
 

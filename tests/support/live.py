@@ -19,6 +19,11 @@ BLANK_TILE = '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"/>
 IDLE = "() => document.querySelector('[data-page]') && !/awaiting/.test(document.body.className)"
 
 
+def procfile() -> str:
+    """The Procfile's command, but on loopback."""
+    return (ROOT / "Procfile").read_text().removeprefix("web:").replace("0.0.0.0", "127.0.0.1")
+
+
 @contextmanager
 def running(command, home, prefix=""):
     """Run a shell command that serves on $PORT, and yield its address."""

@@ -1,0 +1,50 @@
+import errno
+import io
+import shutil
+
+import pytest
+
+from dashboard.app import create_app
+from dashboard.config import Config
+from dashboard.pages.library import LIBRARY_VIEWS
+from dashboard.server import routes
+from dashboard.server.log import handler
+
+PRIVATE = "14 Harbour Lane"
+
+
+@pytest.fixture
+def logged(monkeypatch):
+    monkeypatch.setattr(handler, "stream", io.StringIO())
+    return handler.stream
+
+
+def fail(*_):
+    try:
+        raise OSError(errno.ENOSPC, PRIVATE, PRIVATE)
+    except OSError as error:
+        raise KeyError(PRIVATE) from error
+
+
+def test_the_health_check_fails_once_nothing_can_be_stored(tmp_path, logged):
+    config = Config(tmp_path / "data", tmp_path / "cache", "/city/")
+    http = create_app(config).server.test_client()
+    assert http.get("/city/api/health").json == {"status": "ok"}
+    shutil.rmtree(config.data_folder)
+    assert http.get("/city/api/health").status_code == 503
+    assert "No such file or directory" in logged.getvalue()
+
+
+@pytest.mark.parametrize("failing", ["view", "route"])
+def test_the_log_says_what_failed_and_where_but_quotes_no_data(
+    failing, owner, logged, monkeypatch, capfd
+):
+    if failing == "view":
+        monkeypatch.setitem(LIBRARY_VIEWS, "intake", fail)
+        assert owner.ask("intake", upload=PRIVATE)["status"] == "error"
+    else:
+        monkeypatch.setattr(routes, "_view_request", fail)
+        assert owner.http.post("/api/view").status_code == 500
+    for fact in ("KeyError", "in fail", "No space left on device"):
+        assert fact in logged.getvalue()
+    assert PRIVATE not in logged.getvalue() + capfd.readouterr().err
