@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench docs lock
+.PHONY: run test check wheel bench docs lock
 
 run: .venv/.installed
 	$(BIN)/citypatterns serve $(ARGS)
@@ -15,6 +15,9 @@ check: .venv/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: .venv/.installed
+	scripts/check-wheel
 
 bench: .venv/.installed
 	scripts/ensure-chromium
