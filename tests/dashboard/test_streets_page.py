@@ -127,7 +127,7 @@ def test_names_from_files_stay_text(owner):
         for name in ("junctions.csv", "map.svg")
     )
     assert table.splitlines()[1].startswith("'=<img")
-    assert f"={HOSTILE}" in ElementTree.fromstring(svg).itertext()
+    assert f"={HOSTILE}" in map(str.strip, ElementTree.fromstring(svg).itertext())
 
 
 def test_the_svg_has_every_junction_a_legend_a_scale_and_credits(owner):
