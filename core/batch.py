@@ -2,7 +2,6 @@
 
 import glob
 import hashlib
-import io
 import json
 import shutil
 import tempfile
@@ -18,7 +17,7 @@ from typing import Any
 import pandas as pd
 
 from core.errors import InputError
-from core.io.export import to_csv
+from core.io.export import spreadsheet_safe, to_csv
 from core.io.source import find_source
 from core.io.text import read_text
 
@@ -42,7 +41,9 @@ class Run:
         spelled = []
         for name, value in self.options.items():
             flag = "--" + name.replace("_", "-")
-            for each in value if isinstance(value, list) else [value]:
+            for each in _listed(value):
+                if name == "directed" and each is False:  # by default the data decide
+                    flag, each = "--undirected", True
                 spelled += [flag] * each if isinstance(each, bool) else [f"{flag}={each}"]
         return spelled
 
@@ -54,7 +55,11 @@ class Run:
 
 
 def _text(value: Any) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return ", ".join(map(str, _listed(value)))
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def read_study(path: Path) -> list[Run]:
@@ -69,7 +74,8 @@ def read_study(path: Path) -> list[Run]:
     stamp = cache(lambda name: _stamp(name, folder))
     for part in parts:
         for command, sources, options in _combinations(part, folder):
-            files = [stamp(str(each)) for each in (*sources, *options.values())]
+            values = (each for value in options.values() for each in _listed(value))
+            files = [stamp(str(each)) for each in (*sources, *values)]
             name = json.dumps([command, sources, options, files], sort_keys=True, default=str)
             run_id = hashlib.sha256(name.encode()).hexdigest()[:12]
             runs[run_id] = Run(command, sources, options, folder, run_id)
@@ -81,7 +87,7 @@ def _combinations(part: Any, folder: Path) -> Iterator[tuple[str, tuple[str, ...
         isinstance(part, dict) and isinstance(part.get("command"), str) and part.get("sources")
     ):
         raise InputError('Each [[study]] needs a command, such as "streets", and its sources.')
-    listed = {k: v if isinstance(v, list) else [v] for k, v in part.items() if k != "command"}
+    listed = {k: _listed(v) for k, v in part.items() if k != "command"}
     groups: list[tuple[str, ...]] = []
     for each in listed.pop("sources"):
         if isinstance(each, list):
@@ -115,9 +121,12 @@ class Results:
         except OSError as error:
             raise InputError(f"Nothing can be written to {folder}: {error.strerror}.") from error
 
+    def _folder_of(self, run: Run) -> Path:
+        return self.folder / "runs" / run.id
+
     def has(self, run: Run) -> bool:
         """Tell whether a run has finished. Its folder appears whole or not at all."""
-        return (self.folder / "runs" / run.id).is_dir()
+        return self._folder_of(run).is_dir()
 
     def keep(self, run: Run, files: Files) -> None:
         """Store what a run wrote."""
@@ -126,7 +135,7 @@ class Results:
             for name, content in files.items():
                 (draft / Path(name).name).write_bytes(content)
             draft.chmod(self.folder.stat().st_mode)
-            draft.replace(self.folder / "runs" / run.id)
+            draft.replace(self._folder_of(run))
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
@@ -134,7 +143,7 @@ class Results:
         """Write runs.csv, and each table of each command with the rows of all its runs."""
         rows, tables = [], dict[str, list[tuple[Run, Path]]]()
         for run in runs:
-            own, findings = self.folder / "runs" / run.id, ""
+            own, findings = self._folder_of(run), ""
             if self.has(run):
                 findings = json.loads((own / "summary.json").read_bytes())["findings"]
                 for file in own.glob("*.csv"):
@@ -163,9 +172,7 @@ def _stack(parts: Sequence[tuple[Run, Path]], target: Path) -> None:
     draft = target.with_suffix(".draft")
     with draft.open("w", encoding="utf-8", newline="") as out:
         for number, (run, file) in enumerate(parts):
-            safe = pd.read_csv(
-                io.StringIO(to_csv(pd.DataFrame([run.labels]))), dtype="str", na_filter=False
-            )
+            safe = spreadsheet_safe(pd.DataFrame([run.labels]))
             table = pd.read_csv(file, dtype="str", na_filter=False).assign(**safe.iloc[0])
             table.reindex(columns=columns).to_csv(out, header=not number, index=False)
     draft.replace(target)

@@ -67,7 +67,19 @@ class Parameter:
             return ",".join(each.replace("%", "%25").replace(",", "%2C") for each in value)
         if isinstance(value, bool):
             return str(value).lower()
-        return f"{value:g}" if isinstance(value, float) else str(value)
+        return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+    def describe(self, value: Value) -> str:
+        """Write a value for a reader."""
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        if not value and (self.blank or not isinstance(value, Real)):
+            return self.blank or "none"
+        if isinstance(value, tuple):
+            return ", ".join(value)
+        if isinstance(value, str):
+            return self.choices.get(value, value)
+        return f"{value:,.12g} {self.unit}".strip().replace(" %", "%")
 
     def parse(self, text: str) -> Value:
         """Read a value as it stands in a link or on the command line."""

@@ -1,6 +1,5 @@
 """The Dash app: one shell, into which each page's layout is put."""
 
-from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -8,7 +7,7 @@ import flask
 from dash import ALL, ClientsideFunction, Dash, Input, Output
 
 from dashboard.components import shell
-from dashboard.config import Config
+from dashboard.config import ASSETS, Config
 from dashboard.figures.markup import render
 from dashboard.pages.registry import PAGES
 from dashboard.server import jobs, routes
@@ -17,17 +16,13 @@ from dashboard.server.store import MAX_UPLOAD_BYTES
 from dashboard.server.views import warm_up
 from dashboard.server.visit import Visit
 
-# A wheel carries the assets inside the package; a checkout has them beside it.
-_INSTALLED = Path(__file__).with_name("assets")
-ASSETS = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[1] / "assets"
-
 
 def create_app(config: Config) -> Dash:
     """Build the app. Workers that build it from equal configurations are interchangeable."""
     app = Dash(
         __name__,
         assets_folder=str(ASSETS),
-        assets_path_ignore=["^js$"],  # ES modules, which the index page loads through main.js
+        assets_path_ignore=["^js$", "^report$"],  # the index page loads the ES modules itself
         url_base_pathname=config.prefix,
         title="City Patterns",
         update_title="",

@@ -1,6 +1,8 @@
 // What the buttons do. They say so in data attributes, and one listener serves them all.
 
-import { all, element, prefix, toast } from "./dom.js";
+import { all, prefix, toast } from "./dom.js";
+import { download, listFiles } from "./files.js";
+import { saveFrom } from "./images.js";
 import { closePreview, describe, fetchEntry, findPlace, remove, share } from "./library.js";
 import { drawArea } from "./map/draw.js";
 import * as state from "./state.js";
@@ -14,14 +16,16 @@ export function listen(page) {
     const { dataset, name } = target.closest("[data-dataset]")?.dataset ?? {};
     if (data.set) act(data.set);
     else if (data.upload) chooseFiles(data.upload);
-    else if (data.download) download(`download/${page.path}/${data.download}${state.search()}`, data.download);
+    else if (data.download) download(data.download);
+    else if (data.do === "list-files") listFiles();
+    else if (data.do === "pin") pin(page.pinnable);
     else if (data.do === "copy-link") copyLink();
     else if (data.do === "open-lab") openLab(page.inputs[0], data.kind);
     else if (data.do === "draw") drawArea((corners) => state.set({ [data.key]: corners }));
     else if (data.do === "draw-place") drawArea((box) => findPlace({ box }));
     else if (data.do === "describe") describe(dataset);
     else if (data.do === "close-preview") closePreview();
-    else if (data.do === "left-out") download(`datasets/${dataset}/left_out.csv`, "left_out.csv");
+    else if (data.do === "left-out") saveFrom(`${prefix}api/datasets/${dataset}/left_out.csv`, "left_out.csv");
     else if (data.do === "fetch") fetchEntry(data.entry);
     else if (data.do === "delete") remove(dataset, name);
     else share(dataset, data.do === "share");
@@ -30,27 +34,21 @@ export function listen(page) {
     if (target.matches("select[data-key]")) state.set({ [target.dataset.key]: target.value });
   });
   addEventListener("keydown", ({ key, target }) => {
-    if (key === "Escape" && !target.matches("input")) state.set({ select: "" });
+    if (key === "Escape" && !target.matches("input") && !target.closest("dialog")) state.set({ select: "" });
   });
 }
 
 /** Hand the network on show to the motif lab, with the state that makes it. */
 function openLab(input, kind) {
-  const own = Object.entries(state.query()).filter(([key]) => !state.isMapView(key));
+  const own = Object.entries(state.query()).filter(([key]) => !state.isMapView(key) && !key.startsWith("pin"));
   const origin = new URLSearchParams({ ...Object.fromEntries(own), [input]: state.get(input) });
   location.assign(`${prefix}networks?${new URLSearchParams({ network: state.get(input).split(",")[0], kind, origin })}`);
 }
 
-async function download(path, name) {
-  toast(`Preparing ${name}…`);
-  const reply = await fetch(`${prefix}api/${path}`).catch(() => {});
-  if (!reply?.ok) {
-    const answer = await reply?.json().catch(() => {});
-    return toast(answer?.message ?? "The server could not make the file.");
-  }
-  const href = URL.createObjectURL(await reply.blob());
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** Keep the present settings as the ones to compare with. */
+function pin(keys) {
+  const kept = Object.entries(state.query()).filter(([key]) => keys.includes(key));
+  state.set({ pin: `?${new URLSearchParams(kept)}` });
 }
 
 async function copyLink() {

@@ -4,6 +4,7 @@ import { listen } from "./actions.js";
 import { Channel } from "./channel.js";
 import { readControls, restoreControls, showState } from "./controls.js";
 import { nextFrame, setProps } from "./dom.js";
+import * as files from "./files.js";
 import { geometryKeys } from "./map/geometry.js";
 import * as maps from "./map/maps.js";
 import * as player from "./player.js";
@@ -51,6 +52,7 @@ function start(page) {
   maps.start();
   listen(page);
   player.start();
+  files.start(page);
   library.start(page);
   uploads.start();
 

@@ -1,15 +1,16 @@
 """A district result as files."""
 
-from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
 import pandas as pd
 
 from core.districts.analysis import Districts
-from core.io.export import describe_input, write_results
+from core.io.export import Blocks, TableGraph
+from core.io.outputs import Outputs, Part, describe_input
 
 
-def node_table(result: Districts) -> gpd.GeoDataFrame:
+def _nodes(result: Districts) -> gpd.GeoDataFrame:
     """Return the nodes, with their space syntax and their numbers."""
     measures = result.syntax(), result.syntax(local=True).add_prefix("local_")
     table = result.nodes.join(pd.concat(measures, axis=1))
@@ -26,25 +27,38 @@ def sampling_note(result: Districts) -> list[str]:
     ]
 
 
-def write_districts(result: Districts, folder: Path) -> None:
-    """Write the tables as CSV, the layers as districts.gpkg, and summary.json."""
-    nodes, score = node_table(result), result.score
+def district_outputs(result: Districts) -> Outputs:
+    """List the files."""
+    tables = {
+        "nodes": Part("Streets", lambda: _nodes(result)),
+        "links": Part("Links and their equilibrium", lambda: _links(result)),
+        "districts": Part("Districts", lambda: result.districts.reset_index()),
+        "modes": Part("Modes", lambda: result.spectrum.reset_index()),
+    }
+    if score := result.score:
+        tables["contingency"] = Part("Against the reference", score.contingency.reset_index)
+        tables["score"] = Part("Scores", score.agreement.reset_index, False)
+    layers: dict[str, Part[Blocks]] = {
+        "streets": Part(
+            "Streets", lambda: [_nodes(result).set_geometry(result.dual.to_lines(), crs=4326)]
+        ),
+        "districts": Part("District outlines", lambda: [result.outlines.reset_index()]),
+    }
+    network = Part(
+        "The graph that is walked on", lambda: TableGraph(_nodes(result), _links(result))
+    )
+    return Outputs("districts", lambda: _summary(result), tables, layers, {"streets": network})
+
+
+def _links(result: Districts) -> pd.DataFrame:
     links = pd.DataFrame(result.dual.graph.links, columns=["start", "end"])
     lengths = result.equilibrium.links.rename(columns={"length": "equilibrium_length"})
-    tables = {
-        "nodes": nodes,
-        "links": links.merge(lengths, how="left"),
-        "districts": result.districts.reset_index(),
-        "modes": result.spectrum.reset_index(),
-    }
-    if score:
-        tables["contingency"] = score.contingency.reset_index()
-    streets = nodes.astype(dict.fromkeys(["name", *nodes.select_dtypes("category")], "str"))
-    layers = {
-        "streets": [streets.set_geometry(result.dual.to_lines(), crs=4326)],
-        "districts": [result.outlines.reset_index()],
-    }
-    summary = {
+    return links.merge(lengths, how="left")
+
+
+def _summary(result: Districts) -> dict[str, Any]:
+    score = result.score
+    return {
         "analysis": "districts",
         "findings": result.findings,
         "notes": [*result.notes, *sampling_note(result)],
@@ -55,4 +69,3 @@ def write_districts(result: Districts, folder: Path) -> None:
         "score": score.agreement.to_dict("index") if score and score.nodes else None,
         "volume_entropy": None if result.equilibrium.problem else result.equilibrium.entropy,
     }
-    write_results(folder, "districts", tables, layers, summary)

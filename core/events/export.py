@@ -1,51 +1,75 @@
 """An event network result as files."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from core.errors import InputError
+from core.errors import SettingError
 from core.events import findings
 from core.events.analysis import EventNetworks
 from core.events.instances import earlier_first
 from core.graph.geometry import Paths, distance_m
-from core.io.export import describe_input, write_results
+from core.io.export import Blocks, TableGraph
+from core.io.outputs import Outputs, Part, describe_input
 
 MOST_LINKS = 500_000
 
 
-def slots_table(result: EventNetworks, radii: Sequence[float]) -> pd.DataFrame:
+def event_outputs(result: EventNetworks, radii: Sequence[float] = ()) -> Outputs:
+    """List the files. The slots are tested at all ``radii``, and the rest is at the smallest."""
+    radii = radii or [result.settings.radius]
+    near = result.with_settings(radius=min(radii))
+    tables = {
+        "slots": Part("Slots and their motifs", lambda: _slots(result, radii)),
+        "distances": Part("Near repeats by distance", lambda: result.curve.bands),
+        "shapes": Part(
+            "Shapes of four events",
+            lambda: near.shapes.shapes.assign(radius_m=near.settings.radius),
+        ),
+        "knox": Part("Knox table", lambda: result.knox.cells),
+        "events": Part("Events", lambda: result.events, False),
+        "categories": Part("Categories", lambda: near.categories, False),
+        "hours": Part("Hour by weekday", lambda: result.hour_by_weekday.reset_index(), False),
+        "correlations": Part(
+            "Correlations of the motifs",
+            lambda: near.standardised.corr().reset_index(names="motif"),
+            False,
+        ),
+        "ljung_box": Part("Memory between slots", lambda: near.ljung_box, False),
+        "scan": Part("Scan statistic", lambda: result.change_points().reset_index(), False),
+        "radius_groups": Part(
+            "Edge difference clustering", lambda: result.radius_groups().reset_index(), False
+        ),
+        "ripley": Part("Ripley's K", lambda: result.ripley, False),
+    }
+    if result.rows.left_out.parts:
+        tables["left_out"] = Part("Left-out rows", lambda: result.rows.left_out.rows)
+    layers: dict[str, Part[Blocks]] = {
+        "events": Part("Events", lambda: [result.events]),
+        "links": Part("Links", lambda: [_link_layer(near, radii)]),
+    }
+    network = Part(
+        "Events and links of all slots",
+        lambda: TableGraph(result.events, _links(near, radii), directed=True),
+    )
+    return Outputs("events", lambda: _summary(result, radii), tables, layers, {"events": network})
+
+
+def _slots(result: EventNetworks, radii: Sequence[float]) -> pd.DataFrame:
     """Return a row per slot and radius: the tests, then the network's statistics."""
     tests = pd.concat(series.slots for series in result.study(radii))
     return tests.merge(result.statistics(radii), on=["slot", "radius_m", "events", "links"])
 
 
-def write_event_networks(result: EventNetworks, radii: Sequence[float], folder: Path) -> None:
-    """Write the tables as CSV, the layers as events.gpkg, and summary.json."""
+def _summary(result: EventNetworks, radii: Sequence[float]) -> dict[str, Any]:
     study = result.study(radii)
-    smallest = result.with_settings(radius=study[0].radius)
-    tables = {
-        "slots": slots_table(result, radii),
-        "distances": result.curve.bands,
-        "shapes": smallest.shapes.shapes.assign(radius_m=study[0].radius),
-    }
-    layers = {"events": iter([result.events])}
-    notes = result.notes
-    try:
-        tables["knox"] = result.knox.cells
-    except InputError as error:
-        notes.append(str(error))
-    if study[0].slots["links"].sum() <= MOST_LINKS:
-        layers["links"] = _links(smallest)
-    else:
-        notes.append(f"The layer of links is left out, since it would have over {MOST_LINKS:,}.")
-    summary = {
+    return {
         "analysis": "events",
         "findings": [result.findings, *(findings.motifs(each, result.slotted) for each in study)],
-        "notes": notes,
+        "notes": result.notes,
         "settings": vars(result.settings) | {"radius": [each.radius for each in study]},
         "inputs": [describe_input(result.data) | {"columns": dict(result.rows.roles)}],
         "suggested_radius_m": result.curve.suggested_radius,
@@ -55,12 +79,11 @@ def write_event_networks(result: EventNetworks, radii: Sequence[float], folder: 
             if not np.isnan(each.pooled_p) and each.pooled_z.notna().all()
         ],
     }
-    if result.rows.left_out.parts:
-        tables["left_out"] = result.rows.left_out.rows
-    write_results(folder, "events", tables, layers, summary)
 
 
-def _links(result: EventNetworks) -> Iterator[gpd.GeoDataFrame]:
+def _links(result: EventNetworks, radii: Sequence[float]) -> pd.DataFrame:
+    if result.study(radii)[0].slots["links"].sum() > MOST_LINKS:
+        raise SettingError(f"There are over {MOST_LINKS:,} links. Choose a smaller radius.")
     slots, rows, ties = [], [], []
     for slot in result.slotted.labels:
         network = result.network(slot)
@@ -69,10 +92,15 @@ def _links(result: EventNetworks) -> Iterator[gpd.GeoDataFrame]:
         rows.append(network.rows[arrows])
         ties.append(tied)
     events, ends = result.slotted.events, np.vstack(rows)
-    table = {
-        "slot": pd.Series(slots, dtype="str"),
-        "distance_m": distance_m(*events.lonlat[ends.T]).round(1),
-        "hours": np.diff(events.seconds[ends], axis=1)[:, 0] / 3600,
-        "tied": np.concatenate(ties),
-    }
-    yield gpd.GeoDataFrame(table, geometry=Paths.straight(events.lonlat[ends]).to_lines(), crs=4326)
+    return pd.DataFrame(ends, columns=["start", "end"]).assign(
+        slot=pd.Series(slots, dtype="str"),
+        distance_m=distance_m(*events.lonlat[ends.T]).round(1),
+        hours=np.diff(events.seconds[ends], axis=1)[:, 0] / 3600,
+        tied=np.concatenate(ties),
+    )
+
+
+def _link_layer(result: EventNetworks, radii: Sequence[float]) -> gpd.GeoDataFrame:
+    links = _links(result, radii)
+    lines = Paths.straight(result.slotted.events.lonlat[links[["start", "end"]].to_numpy()])
+    return gpd.GeoDataFrame(links.iloc[:, 2:], geometry=lines.to_lines(), crs=4326)

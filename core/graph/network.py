@@ -122,14 +122,22 @@ class Network:
             notes=(*self.notes, *(f"{what}: {n:,}." for what, n in dropped.items() if n)),
         )
 
+    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return what is known of each node, by id, and of each link, after its two ids."""
+        lon, lat = (None, None) if self.lonlat is None else self.lonlat.T
+        source, target = self.ids[self.links].T
+        nodes = _known(name=self.names, label=self.labels, lon=lon, lat=lat)
+        links = _known(source=source, target=target, label=self.link_labels, weight=self.weights)
+        return pd.DataFrame(nodes, self.ids), pd.DataFrame(links)
+
     def to_networkx(self) -> nx.Graph:
         """Return the network, with any ``name``, ``label``, ``lon``, ``lat`` and ``weight``."""
-        lon, lat = (None, None) if self.lonlat is None else self.lonlat.T
+        nodes, links = self.tables()
         graph = nx.DiGraph() if self.directed else nx.Graph()
-        nodes = _records(len(self), name=self.names, label=self.labels, lon=lon, lat=lat)
-        graph.add_nodes_from(zip(self.ids.tolist(), nodes, strict=True))
-        links = _records(len(self.links), label=self.link_labels, weight=self.weights)
-        graph.add_edges_from(zip(*self.ids[self.links].T.tolist(), links, strict=True))
+        graph.add_nodes_from(self.ids.tolist())
+        nx.set_node_attributes(graph, nodes.to_dict("index"))
+        rows = links.to_dict("records")
+        graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in rows)
         return graph
 
 
@@ -138,6 +146,5 @@ def numbers(count: int) -> NDArray[Any]:
     return np.arange(count).astype(str).astype(object)
 
 
-def _records(count: int, **columns: Any) -> list[dict[str, Any]]:
-    known = {name: values.tolist() for name, values in columns.items() if values is not None}
-    return [{name: values[row] for name, values in known.items()} for row in range(count)]
+def _known(**columns: Any) -> dict[str, Any]:
+    return {name: values for name, values in columns.items() if values is not None}

@@ -81,6 +81,12 @@ NETWORK_OPTIONS = GIS_OPTIONS | {
 }
 READING_OPTIONS = NAMED_STREET_OPTIONS | NETWORK_OPTIONS | EVENT_OPTIONS
 
+EXTRA_FILES = {
+    "all": "the further tables and layers that the page offers",
+    "geojson": "each layer as GeoJSON",
+    "graphml": "each network as GraphML",
+}
+
 
 def given_options(options: Mapping[str, object]) -> dict[str, str]:
     """Return the reading options that have a value, or refuse an unknown one."""

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import compress
@@ -39,6 +39,7 @@ class Zones:
     columns: tuple[str, ...] = ()
     name_column: str | None = None
     left_out: LeftOut = field(default_factory=LeftOut)
+    credit: str = ""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -56,7 +57,7 @@ class Zones:
                     f"No polygon is named {name!r}. The nearest are {', '.join(close)}."
                 )
         kept = np.isin(known, [name.casefold() for name in names] or known)
-        return Zones(tuple(compress(self.names, kept)), self.shapes[kept])
+        return Zones(tuple(compress(self.names, kept)), self.shapes[kept], credit=self.credit)
 
     @property
     def outlines(self) -> Paths:
@@ -80,7 +81,11 @@ def read_zones(data: ZoneData, name_column: str | None = None, **options: str | 
     if isinstance(data, gpd.GeoDataFrame):
         return _zones(data, name_column, given_options(options))
     source = data if isinstance(data, Source) else find_source(data, **options)
-    name_column = name_column or source.options.get("name_column")
+    zones = _from_file(source, name_column or source.options.get("name_column"))
+    return replace(zones, credit=source.credit)
+
+
+def _from_file(source: Source, name_column: str | None) -> Zones:
     with source.blamed(), opened(source.path, source.options.get("layer")) as path:
         if FORMATS[path.suffix.lower()] == "osm":
             return _zones(read_boundaries(path, source.options.get("layer")), name_column, {})

@@ -1,5 +1,6 @@
 """The motif lab: every question that can be put to a network."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from core.graph.network import Contacts
 from core.labels import counted
 from core.networks.chains import Chains, find_chains
 from core.networks.compression import Hierarchy, compress
-from core.networks.counting import Counting
+from core.networks.counting import Counting, NetworkInput
 from core.networks.frequent import Mined, mine, mine_enough
 from core.networks.graph import Graph
 from core.networks.patterns import LETTERS
@@ -25,6 +26,13 @@ from core.networks.window import WindowCounts, against_null, count_windows
 
 class MotifLab(Counting):
     """Made by `motif_lab`. Each part is worked out when it is first asked for."""
+
+    beside: Sequence[NetworkInput] = ()  # what the question "compare" sets it against
+
+    @property
+    def others(self) -> list["MotifLab"]:
+        """The networks `beside` it, under its settings."""
+        return [MotifLab(data, self.settings, self.cache, self.progress) for data in self.beside]
 
     @property
     def notes(self) -> list[str]:

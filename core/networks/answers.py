@@ -31,9 +31,9 @@ class Answer:
         return next(iter(self.tables.values()))
 
 
-def answer(lab: MotifLab, question: str, others: Sequence[MotifLab] = ()) -> Answer:
-    """Answer one of `QUESTIONS`. Only "compare" looks at the other networks."""
-    return _compare(lab, others) if question == "compare" else _ANSWERS[question](lab)
+def answer(lab: MotifLab, question: str) -> Answer:
+    """Answer one of `QUESTIONS`."""
+    return _compare(lab, lab.others) if question == "compare" else _ANSWERS[question](lab)
 
 
 def spell_count(count: float, is_exact: bool = True) -> str:

@@ -1,57 +1,62 @@
 """An answer of the lab as files."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import shapely
 
-from core.io.export import describe_input, write_results
+from core.arrays import Floats, Ints
+from core.io.export import Blocks, TableGraph
+from core.io.outputs import Outputs, Part, describe_input
 from core.networks.analysis import MotifLab
 from core.networks.answers import Answer
-from core.networks.query import Search
 from core.networks.questions import COMMON, QUESTIONS
 
 
-def instance_layer(lab: MotifLab, found: Search) -> gpd.GeoDataFrame:
-    """Return each listed instance as lines. The network must have positions."""
-    assert lab.network.lonlat is not None
-    lines = (
-        shapely.linestrings(lab.network.lonlat[found.links])
-        if len(found.links)
-        else np.empty((0, 1), object)
-    )
-    return gpd.GeoDataFrame(
-        lab.instances(found), geometry=shapely.multilinestrings(lines), crs=4326
-    )
+def lab_outputs(lab: MotifLab, question: str, answer: Answer) -> Outputs:
+    """List the files of one answer. What has positions is a layer too."""
+    tables, layers = {}, dict[str, Part[Blocks]]()
+    lonlat = lab.network.lonlat
+    for name, table in answer.tables.items():
+        title = name.replace("_", " ").capitalize()
+        tables[name] = Part(title, table.copy)
+        if lonlat is not None and "node" in table:
+            numbers = table.astype(dict.fromkeys(table.columns[1:], float))
+            layers[name] = Part(title, partial(node_layer, lonlat, numbers))
+    if lonlat is not None and question == "search":
+        listed = answer.tables["instances"]
+        layers["instances"] = Part(
+            "Instances", lambda: link_layer(lonlat, listed, lab.search().links)
+        )
+    network = Part("The network", lambda: TableGraph(*lab.network.tables(), lab.directed))
+    summary = partial(_summary, lab, question, answer)
+    return Outputs("network", summary, tables, layers, {"network": network})
 
 
-def write_answer(
-    lab: MotifLab, question: str, answer: Answer, folder: Path, others: Sequence[MotifLab] = ()
-) -> None:
-    """Write the tables as CSV, what has positions as network.gpkg, and summary.json."""
-    layers = {}
-    if (lonlat := lab.network.lonlat) is not None:
-        for name, table in answer.tables.items():
-            if "node" in table:
-                numbers = table.astype(dict.fromkeys(table.columns[1:], float))
-                layers[name] = [
-                    gpd.GeoDataFrame(numbers, geometry=shapely.points(lonlat), crs=4326)
-                ]
-        if question == "search":
-            layers["instances"] = [instance_layer(lab, lab.search())]
-    summary = {
+def node_layer(lonlat: Floats, table: pd.DataFrame) -> Blocks:
+    """Put each row at the node that its index numbers."""
+    return [gpd.GeoDataFrame(table, geometry=shapely.points(lonlat[table.index]), crs=4326)]
+
+
+def link_layer(lonlat: Floats, table: pd.DataFrame, links: Ints) -> Blocks:
+    """Draw each row, an instance, as its links."""
+    lines = shapely.linestrings(lonlat[links]) if len(links) else np.empty((0, 1), object)
+    return [gpd.GeoDataFrame(table, geometry=shapely.multilinestrings(lines), crs=4326)]
+
+
+def _summary(lab: MotifLab, question: str, answer: Answer) -> dict[str, Any]:
+    read = (*COMMON, *QUESTIONS[question].settings)
+    return {
         "analysis": f"network {question}",
         "findings": answer.findings,
         "method": answer.method,
         "notes": lab.notes,
         "directed": lab.directed,
-        "settings": {
-            name: getattr(lab.settings, name) for name in (*COMMON, *QUESTIONS[question].settings)
-        },
+        "settings": {name: getattr(lab.settings, name) for name in read},
         "inputs": [
-            describe_input(origin) for each in (lab, *others) for origin in each.data.origins
+            describe_input(each) for data in (lab.data, *lab.beside) for each in data.origins
         ],
     }
-    write_results(folder, "network", answer.tables, layers, summary)

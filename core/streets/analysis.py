@@ -29,6 +29,8 @@ class StreetMotifs(MotifChain):
     Where a method takes a ``city``, that is its place in `city_names`; None means all.
     """
 
+    zones: Zones | None = None  # those that its files and maps give the mix of
+
     @property
     def motif_names(self) -> list[str]:
         """The motifs' names, from the largest down."""

@@ -1,53 +1,80 @@
 """A street motif result as files."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterator
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from core.io.export import describe_input, in_blocks, write_results
-from core.io.zones import Zones
+from core.errors import SettingError
+from core.io.export import Blocks, TableGraph, in_blocks
+from core.io.outputs import Outputs, Part, describe_input
 from core.streets.analysis import StreetMotifs
+from core.streets.network import SLOW_LINKS, link_kinds
 
 
-def write_street_motifs(result: StreetMotifs, folder: Path, zones: Zones | None = None) -> None:
-    """Write the tables as CSV, the layers as streets.gpkg, and summary.json."""
-    motifs = pd.DataFrame(map(vars, result.motifs), columns=["name", "junctions", "share"])
+def street_outputs(result: StreetMotifs) -> Outputs:
+    """List the files."""
     tables = {
-        "junctions": result.junctions,
-        "motifs": motifs.rename(columns={"name": "motif"}),
-        "cities": result.mix.reset_index(),
-        "patches": result.patches,
-        "adjacency": _adjacency(result),
-    }
-    layers: dict[str, Iterable[gpd.GeoDataFrame]] = {
-        "junctions": [result.junctions.astype({"city": "str", "motif": "str", "id": "str"})],
-        "streets": (
-            network.to_geodataframe(rows).astype({"name": "str"}).assign(city=name)
-            for name, network in zip(result.city_names, result.networks, strict=True)
-            for rows in in_blocks(len(network.ends))
+        "junctions": Part("Junctions", lambda: result.junctions),
+        "motifs": Part("Motifs", lambda: _motifs(result)),
+        "cities": Part("Motif mix by city", lambda: result.mix.reset_index()),
+        "patches": Part("Patches", lambda: result.patches),
+        "adjacency": Part("What borders what", lambda: _adjacency(result)),
+        "overlap": Part("Cities compared", lambda: _square(result.city_overlap, "city"), False),
+        "similarity": Part("Motif similarity", lambda: _square(result.similarity, "motif"), False),
+        "correlations": Part(
+            "Feature pairs", lambda: _square(result.correlations(), "feature"), False
         ),
+        "stability": Part("Stability by alpha and T", lambda: result.stability, False),
     }
-    if zones:
-        tables["zones"] = result.zone_mix(zones).reset_index()
-        layers["zones"] = [gpd.GeoDataFrame(tables["zones"], geometry=zones.shapes, crs=4326)]
-    summary = {
+    layers: dict[str, Part[Blocks]] = {
+        "junctions": Part("Junctions", lambda: [result.junctions.astype({"id": "str"})]),
+        "streets": Part("Streets", lambda: _streets(result)),
+    }
+    if zones := result.zones:
+        tables["zones"] = mix = Part("Mix by zone", lambda: result.zone_mix(zones).reset_index())
+        layers["zones"] = Part(
+            mix.title, lambda: [gpd.GeoDataFrame(mix.make(), geometry=zones.shapes, crs=4326)]
+        )
+    networks = {
+        "junctions": Part("Junctions and streets", lambda: _junction_graph(result)),
+        "coincidence": Part("Coincidence network", lambda: _coincidence_graph(result)),
+    }
+    return Outputs("streets", lambda: _summary(result), tables, layers, networks)
+
+
+def _summary(result: StreetMotifs) -> dict[str, Any]:
+    return {
         "analysis": "streets",
         "findings": result.findings,
         "notes": result.notes,
         "settings": vars(result.settings),
         "inputs": [
-            {"name": city.name, **describe_input(city.data)}
-            | {"transfer": index >= result.reference_cities}
+            describe_input(city.data)
+            | {"name": city.name, "transfer": index >= result.reference_cities}
             for index, city in enumerate(result.cities)
         ],
         "area_sha256": result.area.fingerprint if result.area else None,
-        "zones_sha256": zones.fingerprint if zones else None,
-        "motifs": motifs.to_dict("records"),
+        "zones_sha256": result.zones.fingerprint if result.zones else None,
+        "motifs": _motifs(result).rename(columns={"motif": "name"}).to_dict("records"),
     }
-    write_results(folder, "streets", tables, layers, summary)
+
+
+def _motifs(result: StreetMotifs) -> pd.DataFrame:
+    table = pd.DataFrame(map(vars, result.motifs), columns=["name", "junctions", "share"])
+    return table.rename(columns={"name": "motif"})
+
+
+def _square(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table.rename_axis(name).reset_index(allow_duplicates=True)
+
+
+def _streets(result: StreetMotifs) -> Iterator[gpd.GeoDataFrame]:
+    for name, network in zip(result.city_names, result.networks, strict=True):
+        for rows in in_blocks(len(network.ends)):
+            yield network.to_geodataframe(rows).assign(city=name)
 
 
 def _adjacency(result: StreetMotifs) -> pd.DataFrame:
@@ -61,3 +88,26 @@ def _adjacency(result: StreetMotifs) -> pd.DataFrame:
         "expected": counts.expected[one, other] / ends,
     }
     return pd.DataFrame(table)
+
+
+def _junction_graph(result: StreetMotifs) -> TableGraph:
+    links = []
+    for start, network in zip(result.measured.starts, result.networks, strict=False):
+        streets = np.unique(network.graph.via)
+        ends = pd.DataFrame(network.ends[streets] + start)
+        links.append(ends.assign(length_m=network.lengths_m[streets]))
+    nodes = result.junctions.astype({"id": "str"}).rename(columns={"id": "id_in_file"})
+    return TableGraph(nodes, pd.concat(links))
+
+
+def _coincidence_graph(result: StreetMotifs) -> TableGraph:
+    """A node per kind of junction. A link's weight sums those between their junctions."""
+    vectors, counts = result.reference
+    links, weights = link_kinds(vectors, counts, result.settings.alpha, result.settings.threshold)
+    if len(links) > SLOW_LINKS:
+        raise SettingError(f"The coincidence network has over {SLOW_LINKS:,} links. Raise T.")
+    features = [binning.feature for binning in result.binnings]
+    nodes = result.junctions.groupby(result.kinds.of_junction)[features].mean()
+    motifs = pd.Categorical.from_codes(result.motif_of_kind[: len(counts)], result.motif_names)
+    nodes = nodes.reindex(range(len(counts))).assign(junctions=counts, motif=motifs)
+    return TableGraph(nodes, pd.DataFrame(links).assign(weight=weights))

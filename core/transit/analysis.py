@@ -97,6 +97,18 @@ class TransitRoles(RoleChain):
         table = self.supernodes
         return table[table["network_role"] != table.get("role_without", table["network_role"])]
 
+    @property
+    def underserved(self) -> gpd.GeoDataFrame:
+        """The supernodes whose places outrank their access, the widest gap first."""
+        return self.supernodes.query("mismatch > 0").sort_values(
+            "mismatch", ascending=False, kind="stable"
+        )
+
+    @property
+    def overserved(self) -> gpd.GeoDataFrame:
+        """The supernodes whose access outranks their places, the widest gap first."""
+        return self.supernodes.query("mismatch < 0").sort_values("mismatch", kind="stable")
+
     def lines_at(self, node: int) -> pd.Series:
         """Return the lines that call at a supernode, with their trips per hour."""
         routes = self.service.routes.iloc[np.unique(self.rides.route[self.rides.node == node])]
@@ -142,22 +154,26 @@ class TransitRoles(RoleChain):
         stops = own.labels[self.nodes.of_stop], usual.labels[default.nodes.of_stop]
         return colours_by_overlap(cross_count(*stops, (len(own.names), len(usual.names))), colours)
 
+    @property
+    def link_table(self) -> pd.DataFrame:
+        """A row per link: ``start``, ``end``, ``km`` and ``weight``."""
+        links = self.links
+        tails = np.arange(len(links)).repeat(np.diff(links.starts))
+        table = {"start": tails, "end": links.neighbours, "km": links.km}
+        rows = pd.DataFrame(table | {"weight": links.weights(self.settings.alpha)})
+        return rows[tails < links.neighbours].reset_index(drop=True)
+
     def to_networkx(self) -> nx.Graph:
         """Return the network, with each supernode's row, and ``km`` and ``weight`` on links."""
-        graph, links = nx.Graph(), self.links
+        graph = nx.Graph()
         graph.add_nodes_from(self.supernodes.drop(columns="geometry").to_dict("index").items())
-        tails = np.arange(len(links)).repeat(np.diff(links.starts))
-        columns = (tails, links.neighbours, links.km, links.weights(self.settings.alpha))
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        graph.add_edges_from(
-            (a, b, {"km": km, "weight": weight}) for a, b, km, weight in rows if a < b
-        )
+        rows = self.link_table.itertuples(index=False)
+        graph.add_edges_from((a, b, {"km": km, "weight": weight}) for a, b, km, weight in rows)
         return graph
 
     def to_network(self) -> Network:
         """Return the network, labelled by network role, for the motif lab."""
-        tails = np.arange(len(self.links)).repeat(np.diff(self.links.starts))
-        links = np.column_stack([tails, self.links.neighbours])[tails < self.links.neighbours]
+        links = self.link_table[["start", "end"]].to_numpy()
         labels = pd.Categorical(self.network_roles.named().astype(str))
         names = np.array(self._names, object)
         return Network(numbers(len(names)), links, False, names, labels, self.nodes.lonlat)

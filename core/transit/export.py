@@ -1,44 +1,86 @@
 """A transit role result as files."""
 
-from pathlib import Path
+from functools import partial
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 
 from core.graph.geometry import Paths
-from core.io.export import describe_input, write_results
-from core.transit.analysis import SIDES, TransitRoles
+from core.io.export import Blocks, TableGraph
+from core.io.outputs import Outputs, Part, describe_input
+from core.transit.analysis import SIDES, Side, TransitRoles
 
 
-def write_transit_roles(result: TransitRoles, folder: Path) -> None:
-    """Write the tables as CSV, the layers as transit.gpkg, and summary.json."""
-    service, crossed = result.service, result.contingency
-    supernodes = result.supernodes.assign(supernode=result.supernodes.index)
-    cells = {"supernodes": crossed.counts.stack(), "residual": crossed.residuals.stack()}
+def transit_outputs(result: TransitRoles) -> Outputs:
+    """List the files."""
+    selections = {
+        "underserved": ("Many places, poor access", lambda: result.underserved),
+        "overserved": ("Good access, few places", lambda: result.overserved),
+    }
+    if result.settings.off:
+        selections["changes"] = "Changed roles", lambda: result.changes
     tables = {
-        "supernodes": supernodes,
-        "stops": service.stops.assign(supernode=result.nodes.of_stop),
-        "places": result.place_counts.rename_axis("supernode").reset_index(allow_duplicates=True),
-        "contingency": pd.DataFrame(cells).reset_index(),
+        "supernodes": Part("Supernodes", lambda: _numbered(result.supernodes)),
+        "stops": Part("Stops", lambda: result.service.stops.assign(supernode=result.nodes.of_stop)),
+        "places": Part(
+            "Places by supernode",
+            lambda: result.place_counts.rename_axis("supernode").reset_index(allow_duplicates=True),
+        ),
+        "contingency": Part("The two roles together", lambda: _contingency(result)),
+        **{
+            f"{side}_roles": Part(f"{side.title()} roles", partial(_profiles, result, side))
+            for side in SIDES
+        },
+        "growth": Part("Supernodes by d0", lambda: result.growth, False),
+        "trade_off": Part("Choosing alpha", lambda: result.trade_off.reset_index(), False),
+        "silhouettes": Part("Choosing the number of roles", lambda: _silhouettes(result), False),
     }
-    for side in SIDES:
-        profiles = result.roles_of(side).profiles.rename_axis("role")
-        tables[f"{side}_roles"] = profiles.reset_index(allow_duplicates=True)
+    layers: dict[str, Part[Blocks]] = {
+        "supernodes": Part("Supernodes", lambda: [_numbered(result.supernodes)]),
+        "routes": Part("Routes", lambda: [_routes(result)]),
+    }
+    for name, (title, rows) in selections.items():
+        tables[name] = Part(title, partial(lambda rows: _numbered(rows()), rows), False)
+        layers[name] = Part(title, partial(lambda rows: [_numbered(rows())], rows), False)
+    network = Part("Supernodes and links", lambda: TableGraph(result.supernodes, result.link_table))
+    return Outputs("transit", lambda: _summary(result), tables, layers, {"transit": network})
+
+
+def _numbered(supernodes: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    return supernodes.assign(supernode=supernodes.index)
+
+
+def _contingency(result: TransitRoles) -> pd.DataFrame:
+    crossed = result.contingency
+    cells = {"supernodes": crossed.counts.stack(), "residual": crossed.residuals.stack()}
+    return pd.DataFrame(cells).reset_index()
+
+
+def _profiles(result: TransitRoles, side: Side) -> pd.DataFrame:
+    return result.roles_of(side).profiles.rename_axis("role").reset_index(allow_duplicates=True)
+
+
+def _silhouettes(result: TransitRoles) -> pd.DataFrame:
+    scores = pd.DataFrame({side: result.silhouettes(side) for side in SIDES})
+    return scores.reset_index(names="roles")
+
+
+def _routes(result: TransitRoles) -> gpd.GeoDataFrame:
+    service = result.service
     courses = Paths(service.lonlat[service.calls], service.starts).to_lines()
-    layers = {
-        "supernodes": [
-            supernodes.astype(dict.fromkeys(supernodes.select_dtypes("category"), "str"))
-        ],
-        "routes": [gpd.GeoDataFrame(service.routes, geometry=courses, crs=4326)],
-    }
-    summary = {
+    return gpd.GeoDataFrame(service.routes, geometry=courses, crs=4326)
+
+
+def _summary(result: TransitRoles) -> dict[str, Any]:
+    association = result.contingency.cramers_v
+    return {
         "analysis": "transit",
         "findings": result.findings,
         "notes": result.notes,
         "settings": vars(result.settings),
         "inputs": list(map(describe_input, result.inputs)),
         "places": describe_input(result.place_input) if result.place_input else None,
-        "cramers_v": None if np.isnan(crossed.cramers_v) else crossed.cramers_v,
+        "cramers_v": None if np.isnan(association) else association,
     }
-    write_results(folder, "transit", tables, layers, summary)

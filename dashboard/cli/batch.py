@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from dashboard.cli.options import command_named
+
 if TYPE_CHECKING:
     from core.batch import Files, Run
 
@@ -56,20 +58,15 @@ def batch(study: Path, out: Path) -> None:
 
 def _check(run: "Run") -> None:
     """Refuse a mistyped command or setting before the first run, and not in each."""
-    command: click.Command | None = click.get_current_context().find_root().command
-    for word in run.command.split():
-        command = getattr(command, "commands", {}).get(word)
+    command = command_named(click.get_current_context().find_root().command, run.command.split())
     takes = set() if command is None else {each.name for each in command.params}
-    if (
-        command is None
-        or "out" not in takes
-        or not takes & {"source", "sources"}
-        or "out" in run.options
-    ):
+    if command is None or "report" not in takes or "out" in run.options:
         raise click.ClickException(
             "A study runs analyses, such as 'streets' or 'network census', and sets --out "
             f"itself; not {run.command!r}."
         )
+    if isinstance(run.options.get("report"), str):
+        raise click.ClickException("In a study, write report = true. Each run's folder gets one.")
     try:
         command.make_context(run.command, [*run.arguments, "--", *run.sources])
     except click.UsageError as error:
@@ -88,17 +85,12 @@ def carry_out(run: "Run") -> tuple["Run", "Files", str]:
         except OSError as error:
             return run, {}, f"It cannot be started in {run.folder}: {error.strerror}."
         if done.returncode:
-            said = (
-                done.stderr.decode(errors="replace")
-                .strip()
-                .rpartition("\n")[2]
-                .removeprefix("Error: ")
-            )
-            return (
-                run,
-                {},
-                said
-                if done.returncode > 0 and said
-                else "It was stopped, perhaps for lack of memory.",
-            )
+            return run, {}, _cause(done)
         return run, {file.name: file.read_bytes() for file in Path(out).iterdir()}, ""
+
+
+def _cause(done: "subprocess.CompletedProcess[bytes]") -> str:
+    last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    if done.returncode < 0 or not last_line:
+        return "It was stopped, perhaps for lack of memory."
+    return last_line.removeprefix("Error: ")

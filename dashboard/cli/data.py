@@ -40,7 +40,7 @@ def inspect(
         kind = kind or kinds_of(file)[0]
         found = preview(kind, file, {}, progress, network)
     used = [f"{title}: {column}" for title, column in found.roles.values() if column]
-    print_summary([f"{file.name}, as {kind}: {found.summary}.", *used], [], found.notes, None)
+    print_summary([f"{file.name}, as {kind}: {found.summary}.", *used], [], found.notes)
     if left_out:
         try:
             left_out.write_text(to_csv(found.left_out.rows), "utf-8")

@@ -1,18 +1,18 @@
 """`citypatterns districts`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from core.districts.settings import DistrictSettings
 from core.io.options import NAMED_STREET_OPTIONS
-from dashboard.cli.options import nodes_option, out_option, reading_options, settings_options
+from dashboard.cli.delivery import Delivery, delivering
+from dashboard.cli.options import nodes_option, reading_options, settings_options
 
 
 @click.command()
 @click.argument("source")
-@out_option
+@delivering
 @click.option("--area", metavar="FILE", help="Polygons that limit the network.")
 @click.option("--area-column", metavar="NAME", help="The column that names them.")
 @click.option("--reference", metavar="FILE", help="Polygons to score the districts against.")
@@ -20,14 +20,14 @@ from dashboard.cli.options import nodes_option, out_option, reading_options, set
 @settings_options(DistrictSettings)
 @nodes_option
 @reading_options(NAMED_STREET_OPTIONS)
-def districts(source: str, out: Path | None, **options: Any) -> None:
+def districts(source: str, delivery: Delivery, **options: Any) -> None:
     """Find the districts that streets or canals make, and the streets that are hard to reach.
 
     SOURCE is an OpenStreetMap, GraphML or GIS line file, a sample such as gothenburg, or a fetched
     entry such as venice.
     """
     from core.districts.api import find_districts
-    from core.districts.export import write_districts
+    from core.districts.export import district_outputs
     from core.io.source import find_source
     from core.io.zones import read_zones
     from dashboard.cli.terminal import print_summary, progress_bar
@@ -41,10 +41,9 @@ def districts(source: str, out: Path | None, **options: Any) -> None:
             )
         result = find_districts(find_source(source, **reading), progress=progress, **options)
         findings, score = result.findings, result.score
-        if out:
-            write_districts(result, out)
+        sent = delivery.send("districts", result, district_outputs(result), progress)
     tables = [
         result.districts.round(2),
         *([score.agreement.round(3)] if score and score.nodes else []),
     ]
-    print_summary([findings], tables, result.notes, out)
+    print_summary([findings], tables, [*result.notes, *sent])

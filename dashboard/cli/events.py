@@ -1,21 +1,21 @@
 """`citypatterns events`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from core.events.settings import PAPER_RADII, EventSettings
 from core.io.options import EVENT_OPTIONS
-from dashboard.cli.options import out_option, reading_options, settings_options
+from dashboard.cli.delivery import Delivery, delivering
+from dashboard.cli.options import reading_options, settings_options
 
 
 @click.command()
 @click.argument("source")
-@out_option
+@delivering
 @settings_options(EventSettings, radius=PAPER_RADII)
 @reading_options(EVENT_OPTIONS)
-def events(source: str, out: Path | None, radius: tuple[float, ...], **options: Any) -> None:
+def events(source: str, delivery: Delivery, radius: tuple[float, ...], **options: Any) -> None:
     """Test whether events follow each other in space, how far, and in what shape.
 
     SOURCE is a table or GIS file with a time and a position for each event, or one of the samples:
@@ -23,7 +23,7 @@ def events(source: str, out: Path | None, radius: tuple[float, ...], **options: 
     """
     from core.events import findings
     from core.events.api import event_networks
-    from core.events.export import write_event_networks
+    from core.events.export import event_outputs
     from core.io.source import find_source
     from dashboard.cli.terminal import print_summary, progress_bar
 
@@ -32,6 +32,8 @@ def events(source: str, out: Path | None, radius: tuple[float, ...], **options: 
         result = event_networks(find_source(source, **reading), progress=progress, **options)
         sentences = [findings.motifs(series, result.slotted) for series in result.study(radius)]
         sentences.insert(0, result.findings)
-        if out:
-            write_event_networks(result, radius, out)
-    print_summary([*sentences, ""], [], result.notes, out)
+        shown = (
+            result if result.settings.radius in radius else result.with_settings(radius=min(radius))
+        )
+        sent = delivery.send("events", shown, event_outputs(result, radius), progress)
+    print_summary([*sentences, ""], [], [*result.notes, *sent])

@@ -12,13 +12,17 @@ from dashboard.cli.districts import districts
 from dashboard.cli.events import events
 from dashboard.cli.fetch import fetch
 from dashboard.cli.network import network
-from dashboard.cli.options import flag
+from dashboard.cli.options import TYPED, flag
 from dashboard.cli.serve import prepare, serve
 from dashboard.cli.streets import streets
 from dashboard.cli.transit import transit
 
 
 class _Commands(click.Group):
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        ctx.meta[TYPED] = list(args)
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         """End on one clear message, with no traceback, when the input is at fault."""
         try:

@@ -1,15 +1,18 @@
 """`citypatterns network`: a command for each of the lab's questions, and one for streams."""
 
 import sys
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from core.io.options import NETWORK_KIND, NETWORK_OPTIONS
 from core.networks.questions import COMMON, QUESTIONS, Question
 from core.networks.settings import LabSettings
-from dashboard.cli.options import out_option, parameter_option, reading_options, settings_options
+from dashboard.cli.delivery import Delivery, delivering
+from dashboard.cli.options import parameter_option, reading_options, settings_options
+
+if TYPE_CHECKING:
+    from core.networks.analysis import MotifLab
 
 SHOWN_ROWS, SHOWN_COLUMNS = 15, 7
 
@@ -31,30 +34,39 @@ def _command(name: str, question: Question) -> click.Command:
         nargs=-1 if name == "compare" else 1,
         required=True,
     )
-    @out_option
+    @delivering
     @click.option("--directed/--undirected", default=None, help="Short for --direction.")
     @settings_options(LabSettings, only=(*question.settings, *COMMON))
     @click.option(
         "--nodes", metavar="FILE", help="A table of nodes, with names, labels, positions or values."
     )
     @parameter_option("kind", NETWORK_KIND)
+    @click.option(
+        "--origin",
+        metavar="QUERY",
+        help="With --kind, the data and settings that make the network, as in that page's address.",
+    )
     @reading_options(NETWORK_OPTIONS)
-    def ask(sources: str | tuple[str, ...], out: Path | None, **options: Any) -> None:
+    def ask(sources: str | tuple[str, ...], delivery: Delivery, **options: Any) -> None:
         from core.io.source import find_source
         from core.lab import motif_lab
         from core.networks.answers import answer
-        from core.networks.export import write_answer
+        from core.networks.export import lab_outputs
         from dashboard.cli.terminal import print_summary, progress_bar
 
         reading = {option: options.pop(option) for option in NETWORK_OPTIONS}
         with progress_bar() as progress:
             listed = [sources] if isinstance(sources, str) else sources
+            origin = options.pop("origin")
             lab, *others = (
                 motif_lab(find_source(s, **reading), progress=progress, **options) for s in listed
             )
-            found = answer(lab, name, others)
-            if out:
-                write_answer(lab, name, found, out, others)
+            if origin:
+                lab = _from_page(lab, listed[0], options["kind"], origin, reading)
+            lab.beside = [each.data for each in others]
+            found = answer(lab, name)
+            outputs = lab_outputs(lab, name, found)
+            sent = delivery.send("networks", lab, outputs, progress, question=name)
         table = found.table.head(SHOWN_ROWS)
         shown = [*table.columns[: SHOWN_COLUMNS - 1], *table.columns.intersection(["name"])]
         table = table[list(dict.fromkeys(shown))].set_index(shown[0]).map(_spelled)
@@ -62,10 +74,25 @@ def _command(name: str, question: Question) -> click.Command:
             len(found.table) > len(table)
         )
         print_summary(
-            [found.findings], [table] * (not table.empty), [*more, found.method, *lab.notes], out
+            [found.findings], [table] * (not table.empty), [*more, found.method, *lab.notes, *sent]
         )
 
     return ask
+
+
+def _from_page(
+    lab: "MotifLab", source: str, kind: str, origin: str, reading: dict[str, str]
+) -> "MotifLab":
+    """Put the same questions to the network that another page shows."""
+    from core.networks.analysis import MotifLab
+    from dashboard.cli.pictures import local_visit
+    from dashboard.pages.networks.study import network_input
+
+    with local_visit({}, lab.progress, **reading) as visit:
+        data = network_input(visit, source, visit.source(source), kind, origin=origin)
+        made = MotifLab(data, lab.settings, lab.cache, lab.progress)
+        _ = made.network  # while the visit's cache is still there
+    return made
 
 
 def _spelled(value: Any) -> str:

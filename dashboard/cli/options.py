@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -11,6 +10,7 @@ from core.errors import SettingError
 from core.parameters import Parameter, Settings, Value
 
 F = TypeVar("F", bound=Callable[..., Any])
+TYPED = "citypatterns.typed"  # where the context keeps the command's words
 
 
 def flag(name: str) -> str:
@@ -18,15 +18,21 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-out_option = click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), help="Write results here."
-)
+def command_named(root: click.Command, words: Sequence[str]) -> click.Command | None:
+    """Return the command that such words as "network census" name."""
+    command: click.Command | None = root
+    for word in words:
+        command = getattr(command, "commands", {}).get(word)
+    return command
+
+
 nodes_option = click.option(
     "--nodes", metavar="FILE", help="The table of nodes, for a SOURCE that is a table of links."
 )
 
 
-def _together(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:
+def together(options: Sequence[Callable[[F], F]]) -> Callable[[F], F]:
+    """Make one decorator of several options."""
     return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
 
 
@@ -35,7 +41,7 @@ def settings_options(
 ) -> Callable[[F], F]:
     """Give a command an option for each setting. ``repeatable`` ones get their own defaults."""
     known = settings.parameters()
-    return _together(
+    return together(
         [parameter_option(name, known[name], repeatable.get(name)) for name in only or known]
     )
 
@@ -70,4 +76,4 @@ def parameter_option(
 
 def reading_options(options: Mapping[str, str]) -> Callable[[F], F]:
     """Give a command the options that settle what a file does not say."""
-    return _together([click.option(flag(name), help=text) for name, text in options.items()])
+    return together([click.option(flag(name), help=text) for name, text in options.items()])

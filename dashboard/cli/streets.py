@@ -1,18 +1,18 @@
 """`citypatterns streets`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from core.io.options import STREET_OPTIONS
 from core.streets.settings import StreetSettings
-from dashboard.cli.options import nodes_option, out_option, reading_options, settings_options
+from dashboard.cli.delivery import Delivery, delivering
+from dashboard.cli.options import nodes_option, reading_options, settings_options
 
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@out_option
+@delivering
 @settings_options(StreetSettings)
 @click.option(
     "--transfer",
@@ -25,7 +25,7 @@ from dashboard.cli.options import nodes_option, out_option, reading_options, set
 @click.option("--zone-column", metavar="NAME", help="The column that names the zones.")
 @nodes_option
 @reading_options(STREET_OPTIONS)
-def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
+def streets(sources: tuple[str, ...], delivery: Delivery, **options: Any) -> None:
     """Find the kinds of street neighbourhood that recur in and across cities.
 
     A SOURCE is an OpenStreetMap, GraphML or GIS line file, or one of the samples: montevideo,
@@ -34,7 +34,7 @@ def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
     from core.io.source import find_source
     from core.io.zones import read_zones
     from core.streets.api import street_motifs
-    from core.streets.export import write_street_motifs
+    from core.streets.export import street_outputs
     from dashboard.cli.terminal import print_summary, progress_bar
 
     reading = {name: options[name] for name in STREET_OPTIONS}
@@ -47,12 +47,11 @@ def streets(sources: tuple[str, ...], out: Path | None, **options: Any) -> None:
         if options["zones"]:
             zones = read_zones(options["zones"], options["zone_column"], **reading)
         result = street_motifs(cities, transfer=transfer, area=area, progress=progress, **settings)
+        result.zones = zones
         findings = result.findings
-        if out:
-            progress("Writing results")
-            write_street_motifs(result, out, zones)
+        sent = delivery.send("streets", result, street_outputs(result), progress)
     shares = result.mix.T.map("{:.1%}".format).rename_axis("Motif")
     tables = [shares] if result.motifs else []
-    if zones and not out:
+    if zones and not delivery.out:
         tables.append(result.zone_mix(zones).round(3))
-    print_summary([findings], tables, result.notes, out)
+    print_summary([findings], tables, [*result.notes, *sent])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 import pandas as pd
 from rich import box
@@ -30,7 +29,7 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def print_summary(
-    findings: Sequence[str], tables: Sequence[pd.DataFrame], notes: Sequence[str], out: Path | None
+    findings: Sequence[str], tables: Sequence[pd.DataFrame], notes: Sequence[str]
 ) -> None:
     """Print what was found, then the tables, then the small print."""
     console = Console(markup=False, highlight=False, emoji=False)
@@ -41,4 +40,4 @@ def print_summary(
         for row in frame.itertuples():
             table.add_row(*map(str, row))
         console.print(table)
-    console.print("\n".join([*notes, *([f"Results are in {out}"] if out else [])]), soft_wrap=True)
+    console.print("\n".join(notes), soft_wrap=True)

@@ -1,6 +1,5 @@
 """`citypatterns transit`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -8,19 +7,20 @@ from click.core import ParameterSource
 
 from core.io.options import PLACE_OPTIONS
 from core.transit.settings import TransitSettings
-from dashboard.cli.options import out_option, reading_options, settings_options
+from dashboard.cli.delivery import Delivery, delivering
+from dashboard.cli.options import reading_options, settings_options
 
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@out_option
+@delivering
 @click.option("--places", metavar="FILE", help="OpenStreetMap, or a table with a category column.")
 @click.option("--categories", metavar="FILE", help="Your own TOML file of categories by OSM tag.")
 @settings_options(TransitSettings)
 @reading_options(PLACE_OPTIONS)
 def transit(
     sources: tuple[str, ...],
-    out: Path | None,
+    delivery: Delivery,
     places: str | None,
     categories: str | None,
     **options: Any,
@@ -35,7 +35,7 @@ def transit(
     from core.io.source import find_source
     from core.io.transit import is_osm, transit_source
     from core.transit.api import transit_roles
-    from core.transit.export import write_transit_roles
+    from core.transit.export import transit_outputs
     from dashboard.cli.terminal import print_summary, progress_bar
 
     reading = {name: options.pop(name) for name in PLACE_OPTIONS}
@@ -56,8 +56,9 @@ def transit(
             findings.append(
                 f"Supernodes that change role without those lines: {len(result.changes):,}."
             )
-        if out:
-            write_transit_roles(result, out)
+        sent = delivery.send("transit", result, transit_outputs(result), progress)
     roles = result.supernodes[["network_role", "neighbourhood_role"]]
     sizes = [each.value_counts(sort=False).to_frame("supernodes") for _, each in roles.items()]
-    print_summary(findings, [each.query("supernodes > 0") for each in sizes], result.notes, out)
+    print_summary(
+        findings, [each.query("supernodes > 0") for each in sizes], [*result.notes, *sent]
+    )

@@ -16,19 +16,26 @@ Props = tuple[dict[str, str], dict[str, Any]]
 
 
 def section(title: str, explanation: str, *content: Any) -> Any:
-    """Return a titled part of a tab."""
+    """Return a titled part of a tab. Reports leave out the sentences that say what to click."""
     return html.Section([html.H2(title), html.P(explanation, className="help"), *content])
 
 
 def chart(name: str) -> Any:
     """Return an empty chart. A click on a point applies its ``customdata`` to the URL."""
     blank = figure([], height=96, axes=False)
-    return dcc.Graph(
+    graph = dcc.Graph(
         id={"chart": name},
         figure=blank,
         config={"displayModeBar": False, "showTips": False, "responsive": True},
         style={"height": "auto"},
     )
+    save = [
+        html.Button(
+            each.upper(), title=f"Save this chart as {each.upper()}", value=f"{name}.{each}"
+        )
+        for each in ("png", "svg")
+    ]
+    return html.Div([graph, html.Div(save, className="save-image")], className="chart")
 
 
 def show_chart(name: str, drawn: go.Figure | None) -> Props:

@@ -10,7 +10,7 @@ from dash import html
 from core.errors import SettingError
 from core.parameters import Parameter, Settings
 from dashboard.pages.library import options_for
-from dashboard.pages.page import Page
+from dashboard.pages.page import AnyPage
 from dashboard.server.visit import Visit
 
 BASEMAP = Parameter(
@@ -36,7 +36,7 @@ def button(text: str, icon: str, className: str = "button", **data: str) -> Any:
     return html.Button(content, className=className, **attributes(**data))
 
 
-def setting(page: Page, visit: Visit, name: str, dead: str = "") -> Any:
+def setting(page: AnyPage, visit: Visit, name: str, dead: str = "") -> Any:
     """Return a setting's control.
 
     ``dead`` hatches a slider's useless range, as "above alpha 2" does beyond 2 times alpha.
@@ -136,7 +136,9 @@ def _slider(name: str, parameter: Parameter, value: float, dead: str) -> Any:
     )
 
 
-def data_input(page: Page, visit: Visit, name: str, label: str, help: str, upload: str = "") -> Any:
+def data_input(
+    page: AnyPage, visit: Visit, name: str, label: str, help: str, upload: str = ""
+) -> Any:
     """Return a chooser of data sets and, if it has a title, a button to ``upload`` another."""
     most, ids = page.inputs[name].most, visit.ids(name)
     common: dict[str, Any] = {

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -11,7 +12,7 @@ from dash import dcc, html
 from dashboard.components.controls import attributes, basemap_control, button
 from dashboard.components.map import map_area
 from dashboard.components.status import status
-from dashboard.pages.page import Page
+from dashboard.pages.page import AnyPage
 from dashboard.server.visit import Visit
 
 THEME: Any = {
@@ -29,7 +30,7 @@ def frame() -> Any:
     )
 
 
-def page_layout(page: Page | None, pages: Iterable[Page], visit: Visit) -> Any:
+def page_layout(page: AnyPage | None, pages: Iterable[AnyPage], visit: Visit) -> Any:
     """Return the header and the page, with what the browser's scripts need to know about it."""
     prefix = visit.services.config.prefix
     header = _header(page, pages, prefix)
@@ -42,7 +43,8 @@ def page_layout(page: Page | None, pages: Iterable[Page], visit: Visit) -> Any:
         "title": page.title,
         "defaults": page.default_state,
         "opening": opening,
-        "resets": page.resets,
+        "resets": page.all_resets,
+        "pinnable": list(page.pinnable),
         "inputs": list(page.inputs),
     }
     body = page.layout(page, page.with_defaults(replace(visit, query={**visit.query, **opening})))
@@ -50,7 +52,7 @@ def page_layout(page: Page | None, pages: Iterable[Page], visit: Visit) -> Any:
     return html.Div([header, body], id="shell", className="shell", **data)
 
 
-def _header(current: Page | None, pages: Iterable[Page], prefix: str) -> Any:
+def _header(current: AnyPage | None, pages: Iterable[AnyPage], prefix: str) -> Any:
     links = [
         html.A(
             page.title,
@@ -58,27 +60,20 @@ def _header(current: Page | None, pages: Iterable[Page], prefix: str) -> Any:
             **attributes(aria_current="page" if page is current else "false"),
         )
         for page in pages
+        if page.path
     ]
     actions = []
     if current and current.tabs:
-        items = [
-            dmc.MenuItem(download.title, **attributes(download=name))
-            for name, download in current.downloads.items()
-        ]
-        target = dmc.MenuTarget(button("Download", "download", className="button collapsing"))
-        actions.append(dmc.Menu([target, dmc.MenuDropdown(items)], position="bottom-end"))
+        action = partial(button, className="button collapsing")
         if current.network:
-            actions.insert(
-                0,
-                button(
-                    "Motifs of this network",
-                    "networks",
-                    className="button collapsing",
-                    do="open-lab",
-                    kind=current.network[0],
-                ),
+            actions.append(
+                action("Motifs of this network", "networks", do="open-lab", kind=current.network)
             )
-        actions.append(button("Copy link", "link", className="button collapsing", do="copy-link"))
+        actions += [
+            action("Download", "download", do="list-files"),
+            action("Report", "report", download="report.html"),
+            action("Copy link", "link", do="copy-link"),
+        ]
     theme = dmc.ColorSchemeToggle(
         lightIcon=html.Span(className="icon icon-moon"),
         darkIcon=html.Span(className="icon icon-sun"),
@@ -92,19 +87,20 @@ def _header(current: Page | None, pages: Iterable[Page], prefix: str) -> Any:
             html.A(brand, href=prefix, className="brand", **attributes(aria_label="City Patterns")),
             html.Nav(links),
             html.Div([*actions, theme], className="actions"),
-            html.Div(id="toast", role="status"),
+            html.Div([status("file"), html.Div(id="toast", role="status")], className="notices"),
+            html.Dialog(id="files", **attributes(aria_label="Downloads")),
         ]
     )
 
 
 def analysis_layout(
-    page: Page,
+    page: AnyPage,
     visit: Visit,
     *,
     data: Sequence[Any],
     main: Sequence[Any],
     more: Sequence[Any],
-    maps: int,
+    maps: int = 1,
     folds: Mapping[str, Sequence[Any]] | None = None,
     above_map: Sequence[Any] = (),
 ) -> Any:
@@ -113,7 +109,7 @@ def analysis_layout(
         html.Div(
             [*data, status("data"), status("library"), html.Div(id="uploads")], className="group"
         ),
-        html.Div(main, className="group"),
+        html.Div([*main, button("Pin and compare", "pin", do="pin")], className="group"),
         *[_folded("Find a place", [html.Div(id="place-search")])] * page.takes_streets,
         *(_folded(title, children) for title, children in (folds or {}).items()),
         _folded("More settings", [*more, *basemap_control(visit)]),
@@ -123,7 +119,8 @@ def analysis_layout(
         html.H1(page.title, className="visually-hidden"),
         html.P(id="findings", role="status"),
         *above_map,
-        map_area(maps, status("result")),
+        html.Div(id="pin"),
+        map_area(max(maps, 2), status("result")),
     ]
     tabs = dmc.Tabs(
         [

@@ -10,8 +10,9 @@ from core.districts.findings import NOUNS
 from dashboard.figures import theme
 from dashboard.figures.charts import heat_map, markers
 from dashboard.figures.district_maps import district_ids, district_styles, node_name
+from dashboard.figures.layers import key_of
 from dashboard.figures.markup import figure_text, render
-from dashboard.figures.theme import figure, message, plain
+from dashboard.figures.theme import figure, keyed, message, plain
 
 MOST_DOTS = 1500
 MOST_CELLS = 150
@@ -111,7 +112,8 @@ def synergy(result: Districts) -> go.Figure:
     nodes = nodes[_some(len(nodes))]
     x, y = (result.syntax(local=local)["integration"].to_numpy()[nodes] for local in (False, True))
     dots = go.Scatter(x=x, y=y, **_dots(result, nodes, np.full(len(nodes), 4)))
-    return figure([dots], 240, xaxis_title_text="whole city", yaxis_title_text="local")
+    drawn = figure([dots], 240, xaxis_title_text="whole city", yaxis_title_text="local")
+    return keyed(drawn, key_of(district_styles(result)[:-1]))
 
 
 def space(result: Districts, axes: list[int], of_connectivity: bool) -> go.Figure:
@@ -134,7 +136,7 @@ def space(result: Districts, axes: list[int], of_connectivity: bool) -> go.Figur
         f"{name}axis": style | {"title": {"text": f"ψ{axis}"}}
         for name, axis in zip("xyz", axes, strict=True)
     }
-    return figure(
+    drawn = figure(
         [balls],
         380,
         axes=False,
@@ -144,6 +146,7 @@ def space(result: Districts, axes: list[int], of_connectivity: bool) -> go.Figur
         scene_dragmode="turntable",
         uirevision="kept",
     )
+    return keyed(drawn, key_of(district_styles(result)[:-1]))
 
 
 def matrix(result: Districts, name: str) -> go.Figure:
@@ -160,7 +163,14 @@ def matrix(result: Districts, name: str) -> go.Figure:
         showscale=False,
         hoverinfo="skip",
     )
-    return figure([cells], 300, axes=False, yaxis_autorange="reversed", yaxis_scaleanchor="x")
+    return figure(
+        [cells],
+        300,
+        axes=False,
+        yaxis_autorange="reversed",
+        yaxis_scaleanchor="x",
+        meta={"scale": f"% of {limit:.2g}"},
+    )
 
 
 def crossing(result: Districts) -> go.Figure:

@@ -158,7 +158,9 @@ def district_atlas(result: Districts, look: Look) -> Atlas:
     title = result.streets.name if isinstance(result.streets, Source) else "Streets"
     bounds = bounds_of(dual.lonlat, trim=0.005)
     scene = Scene(title, result.key("place", "outline"), bounds, layers, note, focus)
-    return Atlas([scene], legend, credits_of([result.streets]))
+    return Atlas(
+        [scene], legend, credits_of([result.streets, result.area, result.zones]), "street segment"
+    )
 
 
 def _is_the_reference(result: Districts) -> bool:

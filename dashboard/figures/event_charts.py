@@ -144,6 +144,7 @@ def series(result: EventNetworks, shown: int) -> go.Figure:
     drawn = panels(
         [*rows, strip or [go.Bar()]], titles, [82, 82, 82, 16], shapes=[level_line(x=shown)]
     )
+    theme.keyed(drawn, {MOTIFS[name]: colour for name, colour in COLOURS.items()})
     return drawn.update_layout(
         xaxis=slot_ticks(labels),
         yaxis4={"showticklabels": False, "showgrid": False},
@@ -209,6 +210,7 @@ def hour_by_weekday(result: EventNetworks) -> go.Figure:
         scale=theme.SEQUENTIAL,
         limits=(0, counts.max().max()),
         row_height=15,
+        meta={"scale": "events"},
         xaxis_tickangle=0,
     )
 

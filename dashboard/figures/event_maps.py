@@ -104,12 +104,14 @@ def event_atlas(view: SlotView) -> Atlas:
     dots = Layer(
         "points", lonlat, styles, Size(150, 4.5, 11), "", classes, lit, f"event:{view.slot}:"
     )
-    layers.append(dots)
+    layers.append(replace(dots, tags=network.seconds))
     if view.event is not None:
         for style, size in ((Style(theme.INK), 18), (styles[classes[view.event]], 12)):
             layers.append(Layer("points", lonlat[[view.event]], [style], Size(0, size, size)))
 
-    note = f"{counted(len(network), 'event')}, {counted(len(found.tied), 'link')}"
+    note = (
+        f"{counted(len(network), 'event')}, {counted(len(found.tied), 'link')} within {radius:,g} m"
+    )
     note += f" ({MOST_LINKS:,} drawn)" if len(found.tied) > MOST_LINKS else ""
     source = result.data if isinstance(result.data, Source) else None
     title = f"{source.name if source else 'Events'}, {view.slot}"
@@ -123,7 +125,10 @@ def event_atlas(view: SlotView) -> Atlas:
         for name, style, count in zip(MOTIFS, CENTRES, found.centres.sum(axis=1), strict=True)
     ]
     return Atlas(
-        [scene], [*legend, *map(LegendEntry, (LINKED, LONE, ELSEWHEN))], credits_of([source])
+        [scene],
+        [*legend, *map(LegendEntry, (LINKED, LONE, ELSEWHEN))],
+        credits_of([source]),
+        "event",
     )
 
 

@@ -1,6 +1,5 @@
 """How each of the lab's answers is shown: as tiles, of which one is on the map and in a chart."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -42,15 +41,13 @@ class Exhibit:
     columns, most_tiles = 3, 60
     facts: ClassVar[dict[str, str]] = {}
 
-    def __init__(
-        self, lab: MotifLab, question: str, shown: str = "", others: Sequence[MotifLab] = ()
-    ) -> None:
-        self.lab, self.question, self.shown, self.others = lab, question, shown, others
+    def __init__(self, lab: MotifLab, question: str, shown: str = "") -> None:
+        self.lab, self.question, self.shown = lab, question, shown
 
     @cached_property
     def answer(self) -> Answer:
         """The sentences and tables."""
-        return answer(self.lab, self.question, self.others)
+        return answer(self.lab, self.question)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -285,7 +282,7 @@ class ComparisonExhibit(Exhibit):
 
     @cached_property
     def _found(self) -> Any:
-        return self.lab.compare(self.others)
+        return self.lab.compare(self.lab.others)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -303,7 +300,7 @@ class ComparisonExhibit(Exhibit):
             for a, b, c, d in self._found.distances.itertuples(index=False)
         ]
         return plain_table(
-            ("Graphlet distance", "By correlation", "By frequency"), rows[: len(self.others)]
+            ("Graphlet distance", "By correlation", "By frequency"), rows[: len(self.lab.beside)]
         )
 
     def chart(self, row: int) -> go.Figure:

@@ -11,6 +11,7 @@ import numpy as np
 from core.arrays import Flags, Floats, Ints
 from core.graph.geometry import EARTH_RADIUS_M, Paths, mercator
 from core.io.source import Source
+from core.io.zones import Zones
 from dashboard.figures.theme import Colour
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
@@ -24,6 +25,11 @@ class Style:
 
     colour: Colour
     label: str = ""
+
+
+def key_of(styles: Iterable[Style]) -> dict[str, str]:
+    """Return the colour on paper of each label."""
+    return {style.label: style.colour.light for style in styles}
 
 
 def solid(colour: str, label: str = "") -> Style:
@@ -46,12 +52,12 @@ class Size:
 
 @dataclass(frozen=True)
 class Layer:
-    """Features of one kind. An arrow is a line with a head on its last segment.
+    """Features of one kind. An arrow is a line with a head, and an area a filled one.
 
     Attributes
     ----------
     shapes
-        Positions for points, and `Paths` for lines and arrows.
+        Positions for points, and `Paths` for the rest.
     key
         Names the shapes, which a browser is sent only once. By default, a hash of them.
     classes
@@ -60,9 +66,11 @@ class Layer:
         If given, the other features are dimmed.
     pick
         If given, a click on feature i sets ``select`` in the URL to this followed by i.
+    tags
+        Tell apart features that lie in one place, when two maps are compared.
     """
 
-    kind: Literal["points", "lines", "arrows"]
+    kind: Literal["points", "lines", "arrows", "areas"]
     shapes: Floats | Paths
     styles: Sequence[Style]
     size: Size
@@ -70,6 +78,7 @@ class Layer:
     classes: Ints | None = None
     lit: Flags | None = None
     pick: str = ""
+    tags: Ints | None = None
 
     @property
     def lonlat(self) -> Floats:
@@ -131,11 +140,12 @@ class LegendEntry:
 
 @dataclass(frozen=True)
 class Atlas:
-    """Maps side by side, with one legend."""
+    """Maps side by side, with one legend. ``noun`` names a feature that can be picked."""
 
     scenes: Sequence[Scene]
     legend: Sequence[LegendEntry]
     credits: Sequence[str]
+    noun: str = "feature"
 
 
 def bounds_of(lonlat: Floats, trim: float = 0) -> Bounds:
@@ -151,7 +161,7 @@ def bounds_of(lonlat: Floats, trim: float = 0) -> Bounds:
 
 def credits_of(inputs: Iterable[object]) -> list[str]:
     """Return the credits of the files among some inputs, less any that another includes."""
-    credits = {each.credit for each in inputs if isinstance(each, Source)} - {""}
+    credits = {each.credit for each in inputs if isinstance(each, Source | Zones)} - {""}
     return sorted(each for each in credits if not any(each in other for other in credits - {each}))
 
 

@@ -8,6 +8,15 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
+FORMATS = {
+    "png": "PNG",
+    "svg": "SVG",
+    "csv": "CSV",
+    "gpkg": "GeoPackage",
+    "geojson": "GeoJSON",
+    "graphml": "GraphML",
+    "json": "JSON",
+}
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("dashboard"),
     autoescape=True,
@@ -34,6 +43,11 @@ def plain_table(
 def chips(labels: Mapping[str, str]) -> Markup:
     """Return a row of small buttons, given their labels by action."""
     return render("chips.html", chips=labels)
+
+
+def download_buttons(name: str, suffixes: Sequence[str]) -> Markup:
+    """Return a button for each format of one file."""
+    return render("downloads.html", files={FORMATS[each]: f"{name}.{each}" for each in suffixes})
 
 
 def figure_text(value: float, spec: str) -> str:

@@ -125,4 +125,4 @@ def network_atlas(
         layers.append(Layer("points", xy[marked], styles, Size(0, 12, 12), classes=classes[marked]))
     bounds = bounds_of(xy, trim=0 if is_layout else 0.005)
     scene = Scene(lab.data.name, key, bounds, layers, spots.title, focus, is_layout)
-    return Atlas([scene], legend, credits_of(lab.data.origins))
+    return Atlas([scene], legend, credits_of(lab.data.origins), "node")

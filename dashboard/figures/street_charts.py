@@ -6,8 +6,9 @@ import plotly.graph_objects as go
 from core.streets.analysis import StreetMotifs
 from dashboard.figures import theme
 from dashboard.figures.charts import area_sizes, heat_map, network_chart
+from dashboard.figures.layers import key_of
 from dashboard.figures.street_maps import motif_styles, select_motif
-from dashboard.figures.theme import figure, message, plain
+from dashboard.figures.theme import figure, keyed, message, plain
 
 NO_MOTIFS = "There are no motifs at these settings."
 MOST_IN_MATRIX = 16
@@ -36,7 +37,7 @@ def coincidence_network(result: StreetMotifs, city: int | None, select: str) -> 
         text = f"The {len(motifs)} commonest kinds: {picture.coverage:.0%} of junctions"
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right"}
         drawn.add_annotation(text=text, showarrow=False, font_size=10, **corner)
-    return drawn
+    return keyed(drawn, key_of(styles))
 
 
 def city_mix(result: StreetMotifs) -> go.Figure:
@@ -63,7 +64,7 @@ def city_mix(result: StreetMotifs) -> go.Figure:
             zip(motif_styles(result), result.mix.to_numpy().T, strict=False)
         )
     ]
-    return figure(
+    drawn = figure(
         bars,
         height=40 * len(places) + 30,
         barmode="stack",
@@ -76,6 +77,7 @@ def city_mix(result: StreetMotifs) -> go.Figure:
         yaxis_showgrid=False,
         yaxis_autorange="reversed",
     )
+    return keyed(drawn, key_of(motif_styles(result)[:-1]))
 
 
 def city_overlap(result: StreetMotifs) -> go.Figure:

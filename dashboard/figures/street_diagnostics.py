@@ -9,9 +9,10 @@ from core.streets.analysis import StreetMotifs
 from core.streets.features import FEATURES, RING_FEATURES
 from dashboard.figures import theme
 from dashboard.figures.charts import area_sizes, heat_map, markers, network_chart
+from dashboard.figures.layers import key_of
 from dashboard.figures.markup import figure_text
 from dashboard.figures.street_maps import motif_styles, select_motif
-from dashboard.figures.theme import figure, message, plain
+from dashboard.figures.theme import figure, keyed, message, plain
 
 MOST_DOTS = 1500
 WEAKEST_LINK = 0.1
@@ -68,7 +69,7 @@ def feature_scatter(result: StreetMotifs, city: int | None, x: str, y: str) -> g
     title = f"r = {_r(result.correlations(city).loc[x, y])}"
     if len(first) > MOST_DOTS:
         title += f"; {MOST_DOTS:,} of {len(first):,} dots are drawn"
-    return figure(
+    drawn = figure(
         [trace],
         height=250,
         title={"text": title, "font": {"size": 11}, "x": 0.99, "y": 0.98},
@@ -76,6 +77,7 @@ def feature_scatter(result: StreetMotifs, city: int | None, x: str, y: str) -> g
         xaxis_title_text=f"{FEATURES[x]} ({x})",
         yaxis_title_text=f"{FEATURES[y]} ({y})",
     )
+    return keyed(drawn, key_of(styles))
 
 
 def motif_similarity(result: StreetMotifs) -> go.Figure:
@@ -102,7 +104,8 @@ def motif_similarity(result: StreetMotifs) -> go.Figure:
         textposition="bottom center",
         textfont={"size": 10},
     )
-    return drawn.update_layout(margin={"l": 36, "r": 36, "b": 34})
+    drawn.update_layout(margin={"l": 36, "r": 36, "b": 34})
+    return drawn if len(names) <= 10 else keyed(drawn, key_of(motif_styles(result)[:-2]))
 
 
 def influence_network(result: StreetMotifs) -> go.Figure:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Flags
-from core.io.zones import Zones
 from core.streets.analysis import UNASSIGNED, StreetMotifs
 from core.streets.neighbourhood import neighbourhood
 from dashboard.figures import theme
@@ -46,7 +45,7 @@ def select_motif(result: StreetMotifs, motif: int) -> str:
     return f"motif:{result.motifs[motif].colour if 0 <= motif < len(result.motifs) else 'none'}"
 
 
-def street_atlas(result: StreetMotifs, spotlight: Spotlight, zones: Zones | None = None) -> Atlas:
+def street_atlas(result: StreetMotifs, spotlight: Spotlight) -> Atlas:
     """Return a map of each city, coloured by motif."""
     styles = motif_styles(result)
     shares = [motif.share for motif in result.motifs]
@@ -58,11 +57,12 @@ def street_atlas(result: StreetMotifs, spotlight: Spotlight, zones: Zones | None
     ]
     if not result.measured.counted.all():
         legend.append(LegendEntry(styles[-1], "", "motif:edge"))
-    scenes = [_scene(result, city, spotlight, zones) for city in range(len(result.cities))]
-    return Atlas(scenes, legend, credits_of(city.data for city in result.cities))
+    scenes = [_scene(result, city, spotlight) for city in range(len(result.cities))]
+    inputs = (*(city.data for city in result.cities), result.area, result.zones)
+    return Atlas(scenes, legend, credits_of(inputs), "junction")
 
 
-def _scene(result: StreetMotifs, city: int, spotlight: Spotlight, zones: Zones | None) -> Scene:
+def _scene(result: StreetMotifs, city: int, spotlight: Spotlight) -> Scene:
     network, rows = result.networks[city], result.measured.of(city)
     place = result.cities[city].data.fingerprint
     key = f"{place}/{result.settings.network}/{result.settings.merge}"
@@ -77,7 +77,7 @@ def _scene(result: StreetMotifs, city: int, spotlight: Spotlight, zones: Zones |
         Layer("lines", network.paths, [Style(theme.STREET)], Size(block_m / 9, 0.5, 2.5), key),
         Layer("points", network.lonlat, styles, dot, key, classes, lit, f"junction:{city}:"),
     ]
-    for areas in filter(None, (zones, result.area)):
+    for areas in filter(None, (result.zones, result.area)):
         layers.append(Layer("lines", areas.outlines, [Style(theme.SOFT_INK)], Size(0, 1.2, 1.2)))
 
     focus = None

@@ -1,11 +1,13 @@
 """Maps as SVG, with legend, scale and credits, from the description that the canvas draws."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from core.arrays import Floats, Ints
@@ -13,68 +15,90 @@ from core.graph.geometry import Paths, mercator
 from dashboard.figures.layers import DIMMED, Atlas, Bounds, Layer, Scene
 from dashboard.figures.markup import render
 
-WIDTH, HEIGHT, PADDING = 800, 600, 28
+WIDTH, HEIGHT, HEIGHT_OF_SEVERAL, PADDING = 960, 660, 450, 28
+LETTER = 7.4  # a generous mean width in the legend, in pixels
+CROWD = 100_000  # past so many features in view, those that others hide are left out
 THUMBNAIL_POINTS = 40_000
-LEGEND_COLUMN = 400
 
 
-def svg_map(atlas: Atlas, views: Mapping[int, Bounds]) -> str:
-    """Draw every map, whole or within the bounds that ``views`` gives for its index."""
-    maps = [_scene(each, views.get(index, each.bounds)) for index, each in enumerate(atlas.scenes)]
-    columns = min(len(maps), 2 if len(maps) == 4 else 3)
-    return str(
-        render(
-            "map.svg",
-            atlas=atlas,
-            maps=maps,
-            columns=columns,
-            width=WIDTH,
-            height=HEIGHT,
-            legend_columns=columns * WIDTH // LEGEND_COLUMN,
-            legend_column=LEGEND_COLUMN,
-        )
+def svg_map(atlas: Atlas, views: Mapping[int, Bounds]) -> Markup:
+    """Draw every map, whole or within the bounds that ``views`` gives for its index.
+
+    They stand in rows of two, below the first if their number is odd.
+    """
+    count, maps = len(atlas.scenes), []
+    height, odd = HEIGHT if count == 1 else HEIGHT_OF_SEVERAL, count % 2
+    first_of_place = {
+        scene.place: index for index, scene in reversed(list(enumerate(atlas.scenes)))
+    }
+    for index, scene in enumerate(atlas.scenes):
+        row, column = (0, 0) if index < odd else divmod(index + odd, 2)
+        size = np.array([WIDTH if index < odd else WIDTH // 2, height])
+        bounds = views.get(first_of_place[scene.place], scene.focus or scene.bounds)
+        maps.append(_scene(scene, bounds, size) | {"x": column * WIDTH // 2, "y": row * height})
+    longest = max((len(f"{each.style.label} {each.value}") for each in atlas.legend), default=0)
+    columns = int(np.clip(WIDTH // (longest * LETTER + 44), 1, 5))
+    credits = textwrap.wrap("Data: " + "; ".join(atlas.credits), 165) if atlas.credits else []
+    legend_top = (count + 1) // 2 * height + 24
+    return render(
+        "map.svg",
+        maps=maps,
+        legend=atlas.legend,
+        credits=credits,
+        width=WIDTH,
+        columns=columns,
+        legend_top=legend_top,
+        credits_top=legend_top + math.ceil(len(atlas.legend) / columns) * 22 + 6,
     )
 
 
-def _scene(scene: Scene, bounds: Bounds) -> dict[str, Any]:
+def _scene(scene: Scene, bounds: Bounds, size: Ints) -> dict[str, Any]:
     low, high = mercator(np.reshape(bounds, (2, 2)))
-    room = np.array([WIDTH, HEIGHT]) - 2 * PADDING
-    unit = max(((high - low) / room).max(), 0.1)
+    unit = max(((high - low) / (size - 2 * PADDING)).max(), 0.5)
     metres_per_pixel = unit * math.cos(math.radians((bounds[1] + bounds[3]) / 2))
     marks: list[dict[str, Any]] = []
     for layer in scene.layers:
-        xy = (mercator(layer.lonlat) - (low + high) / 2) / [unit, -unit] + [WIDTH / 2, HEIGHT / 2]
-        marks += _marks(layer, xy, layer.size.pixels(metres_per_pixel))
+        xy = (mercator(layer.lonlat) - (low + high) / 2) / [unit, -unit] + size / 2
+        marks += _marks(layer, xy, layer.size.pixels(metres_per_pixel), size)
 
     longest = 120 * metres_per_pixel
     decade = 10 ** math.floor(math.log10(longest))
     metres = max(step * decade for step in (1, 2, 5) if step * decade <= longest)
     scale = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
-    scale = "" if scene.is_layout else scale
     return {
         "title": scene.title,
         "note": scene.note,
+        "width": size[0],
+        "height": size[1],
         "marks": marks,
-        "scale": scale,
+        "scale": "" if scene.is_layout else scale,
         "bar": metres / metres_per_pixel,
     }
 
 
-def _marks(layer: Layer, xy: Floats, size: float) -> Iterator[dict[str, Any]]:
+def _marks(layer: Layer, xy: Floats, size: float, frame: Ints) -> Iterator[dict[str, Any]]:
     """Yield one mark for each class, and for its dimmed features, so that editors can select it."""
     offsets = layer.shapes.offsets if isinstance(layer.shapes, Paths) else np.arange(len(xy) + 1)
     if not len(xy):
         return
     low, high = (extreme.reduceat(xy, offsets[:-1]) for extreme in (np.minimum, np.maximum))
-    visible = np.all((high >= 0) & (low <= (WIDTH, HEIGHT)), axis=1)
+    visible = np.all((high >= 0) & (low <= frame), axis=1)
     classes = np.zeros(len(visible), int) if layer.classes is None else layer.classes
     lit = np.ones(len(visible), bool) if layer.lit is None else layer.lit
+    if np.count_nonzero(visible) > CROWD:
+        boxes = pd.DataFrame(np.column_stack([low, high, lit]).round())
+        visible &= ~boxes.duplicated(keep="last").to_numpy()
     for is_lit in (False, True):
         for index, style in enumerate(layer.styles):
             chosen = np.flatnonzero(visible & (lit == is_lit) & (classes == index))
             if not len(chosen):
                 continue
-            mark = {"style": style, "size": size, "opacity": 1 if is_lit else DIMMED}
+            mark = {
+                "kind": layer.kind,
+                "style": style,
+                "size": size,
+                "opacity": 1 if is_lit else DIMMED,
+            }
             if layer.kind == "points":
                 yield mark | {"points": xy[chosen].round(1).tolist(), "path": ""}
                 continue

@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
@@ -99,6 +99,11 @@ def figure(traces: Sequence[Any], height: int, axes: bool = True, **layout: Any)
         "yaxis": axis_style,
     }
     return go.Figure(list(traces), go.Layout(base, **layout))
+
+
+def keyed(drawn: go.Figure, colours: Mapping[str, str]) -> go.Figure:
+    """Name the colours of a chart that leans on the map's legend, for when it stands alone."""
+    return drawn.update_layout(meta={"key": list(colours.items())})
 
 
 def message(text: str) -> go.Figure:

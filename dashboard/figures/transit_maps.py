@@ -125,7 +125,7 @@ def _atlas(
     focus = bounds_of(lonlat[list(look.marked)]) if look.zoom else None
     bounds = bounds_of(result.service.lonlat, trim=0.01)
     scene = Scene(" + ".join(result.feed_names), result.fingerprint, bounds, layers, note, focus)
-    return Atlas([scene], legend, credits_of([*result.inputs, result.place_input]))
+    return Atlas([scene], legend, credits_of([*result.inputs, result.place_input]), "supernode")
 
 
 def supernode_atlas(result: TransitRoles, look: Look) -> Atlas:

@@ -7,12 +7,13 @@ from dash import html
 
 from core.streets.analysis import StreetMotifs
 from core.streets.chain import City
+from core.streets.export import street_outputs
 from core.streets.settings import StreetSettings
 from dashboard.components.map import map_area
 from dashboard.components.status import status
 from dashboard.figures.layers import bounds_of
 from dashboard.figures.street_maps import street_atlas
-from dashboard.pages.page import Page, Update
+from dashboard.pages.page import AnyPage, Page, Update
 from dashboard.pages.streets.selection import spotlight
 from dashboard.server.visit import Visit
 
@@ -26,7 +27,7 @@ QUESTIONS = (
 )
 
 
-def _layout(page: Page, visit: Visit) -> Any:
+def _layout(page: AnyPage, visit: Visit) -> Any:
     cards = []
     for path, title, question in QUESTIONS:
         content = [
@@ -48,14 +49,25 @@ def _layout(page: Page, visit: Visit) -> Any:
     )
 
 
-def _result(visit: Visit) -> Update:
+def _study(visit: Visit) -> StreetMotifs:
     source = visit.source("montevideo")
     cities, cache = [City(source.name, source)], visit.services.cache
-    result = StreetMotifs(cities, StreetSettings(), cache=cache, progress=visit.progress)
+    return StreetMotifs(cities, StreetSettings(), cache=cache, progress=visit.progress)
+
+
+def _result(result: StreetMotifs, visit: Visit) -> Update:
     atlas = street_atlas(result, spotlight(result, visit.query["select"]))
     centre = bounds_of(result.networks[0].lonlat, trim=0.2)
     scene = replace(atlas.scenes[0], note="street motifs", bounds=centre)
     return Update(replace(atlas, scenes=[scene]))
 
 
-HOME = Page("", "Home", _layout, _result, defaults={"basemap": "none"})
+HOME = Page(
+    "",
+    "Home",
+    _layout,
+    _study,
+    lambda result, visit: street_outputs(result),
+    _result,
+    defaults={"basemap": "none"},
+)

@@ -14,7 +14,7 @@ from core.samples.catalogue import CATALOGUE
 from core.samples.fetching import fetch
 from dashboard.figures.markup import render
 from dashboard.figures.svg_map import thumbnail
-from dashboard.pages.page import Page, Update
+from dashboard.pages.page import AnyPage, Update
 from dashboard.server.store import Dataset
 from dashboard.server.visit import Visit
 
@@ -29,7 +29,7 @@ HOMES = {
 }
 
 
-def options_for(page: Page, name: str, visit: Visit) -> list[dict[str, str]]:
+def options_for(page: AnyPage, name: str, visit: Visit) -> list[dict[str, str]]:
     """List what an input can be set to: samples, own uploads, and whatever the URL names."""
     wanted = page.inputs[name]
     uploads = visit.services.store.owned_by(visit.viewer)
@@ -45,7 +45,7 @@ def options_for(page: Page, name: str, visit: Visit) -> list[dict[str, str]]:
     return [{"value": each, "label": label(each)} for each in dict.fromkeys(ids + visit.ids(name))]
 
 
-def listing(page: Page, visit: Visit) -> Update:
+def listing(page: AnyPage, visit: Visit) -> Update:
     """Show the viewer's uploads, and offer them in each input."""
     uploads = visit.services.store.owned_by(visit.viewer)
     offers = [CATALOGUE[name] for name in page.offers if not CATALOGUE[name].is_fetched]
@@ -87,7 +87,7 @@ def _answered(dataset: Dataset, visit: Visit) -> Dataset:
     return replace(dataset, options=given_options(dataset.options | answers))
 
 
-def intake(page: Page, visit: Visit) -> Update:
+def intake(page: AnyPage, visit: Visit) -> Update:
     """Read a new upload, and put it to use. One that cannot be read is not kept."""
     store, name = visit.services.store, visit.query.get("input", "")
     if name and name not in page.inputs:
@@ -108,7 +108,7 @@ def intake(page: Page, visit: Visit) -> Update:
     return _put_to_use(dataset, page, name, visit)
 
 
-def _recognised(dataset: Dataset, page: Page, name: str, visit: Visit) -> Dataset:
+def _recognised(dataset: Dataset, page: AnyPage, name: str, visit: Visit) -> Dataset:
     """Take a file for what the chosen input wants or, if it was dropped, for what it looks like."""
     source = visit.services.store.source(dataset)
     seen: tuple[str, ...] = source.cached(
@@ -130,7 +130,7 @@ def _recognised(dataset: Dataset, page: Page, name: str, visit: Visit) -> Datase
     )
 
 
-def _put_to_use(dataset: Dataset, page: Page, name: str, visit: Visit) -> Update:
+def _put_to_use(dataset: Dataset, page: AnyPage, name: str, visit: Visit) -> Update:
     name = name or next(
         (key for key, each in page.inputs.items() if dataset.kind in each.kinds), ""
     )
@@ -166,7 +166,7 @@ def _card(dataset: Dataset, visit: Visit) -> Update:
     return Update(html={"preview": card})
 
 
-def describing(page: Page, visit: Visit) -> Update:
+def describing(page: AnyPage, visit: Visit) -> Update:
     """Show a data set's preview. A new name or answer is kept only if the file reads with it."""
     store = visit.services.store
     stored = store.own(visit.query.get("upload", ""), visit.viewer)
@@ -181,7 +181,7 @@ def describing(page: Page, visit: Visit) -> Update:
     return card | listing(page, visit)
 
 
-def finding_place(page: Page, visit: Visit) -> Update:
+def finding_place(page: AnyPage, visit: Visit) -> Update:
     """Download the streets of a place, and keep them as if they had been uploaded."""
     visit.progress("Asking OpenStreetMap", slow=True)
     store = visit.services.store
@@ -201,7 +201,7 @@ def finding_place(page: Page, visit: Visit) -> Update:
     )
 
 
-def fetching(page: Page, visit: Visit) -> Update:
+def fetching(page: AnyPage, visit: Visit) -> Update:
     """Download a catalogue entry, and put it to use."""
     entry = visit.query.get("entry", "")
     for name, wanted in page.inputs.items():

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from markupsafe import escape
 
-from core.errors import SettingError
-from core.lab import HasNetwork
+from core.io.outputs import Outputs
 from core.parameters import Parameter, Settings
 from core.samples import samples_of
 from core.samples.catalogue import CATALOGUE, Entry
+from core.steps import Analysis
 from dashboard.figures.layers import Atlas
 from dashboard.figures.markup import render
-from dashboard.figures.svg_map import svg_map
 from dashboard.server.visit import Visit
+
+R = TypeVar("R", bound=Analysis[Any])
+MOST_MAPS = 9
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Update:
         Changes to the state in the URL.
     open
         Another page to go to, with its query.
+    download
+        The address, under the API's, of a file to save.
     """
 
     atlas: Atlas | None = None
@@ -41,6 +45,7 @@ class Update:
     props: Sequence[tuple[str | dict[str, str], Mapping[str, Any]]] = ()
     goto: Mapping[str, str] = field(default_factory=dict)
     open: str = ""
+    download: str = ""
 
     def __or__(self, other: "Update") -> "Update":
         html, goto = {**self.html, **other.html}, {**self.goto, **other.goto}
@@ -60,20 +65,25 @@ class Update:
             "props": self.props,
             "goto": self.goto,
             "open": self.open,
+            "download": self.download,
         }
 
 
-View = Callable[[Visit], Update]
+View = Callable[[R, Visit], Update]
 
 
 @dataclass(frozen=True)
-class Tab:
-    """A tab's fixed layout, and the view that fills it while it is shown."""
+class Tab(Generic[R]):
+    """A tab's fixed layout, and the view that fills it while it is shown.
+
+    A report holds the tabs that are ``reported``, and the one that is open.
+    """
 
     name: str
     title: str
-    layout: Callable[["Page", Visit], Sequence[Any]]
-    view: View
+    layout: Callable[["Page[R]", Visit], Sequence[Any]]
+    view: View[R]
+    reported: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,19 +114,15 @@ class DataInput:
 
 
 @dataclass(frozen=True)
-class Download:
-    """A file made from the state in the URL."""
-
-    title: str
-    make: Callable[[Visit], str]
-
-
-@dataclass(frozen=True)
-class Page:
+class Page(Generic[R]):
     """One page.
 
     Attributes
     ----------
+    study
+        Makes the analysis that the URL describes. Every view is handed it.
+    outputs
+        The files that the analysis can give.
     result
         The view that fills the maps. It is asked for first, whenever the state changes.
     about
@@ -127,6 +133,14 @@ class Page:
         Keys that only choose what to look at, so that a change of them lets a job run on.
     defaults
         The keys of the URL other than settings, with the values that links leave out.
+    reading
+        Keys that say how the data are read.
+    looks
+        Keys that the page's own markup sets and that a pin keeps, with their labels.
+    command
+        The words after `citypatterns` that name its analysis.
+    spelled_out
+        Settings whose default on the command line is not the page's.
     resets
         Keys that return to their default when certain others change, since they would then point
         at something else.
@@ -137,19 +151,21 @@ class Page:
     examples
         States that are one click away, by title, once their data are there.
     network
-        The kind of network that it can hand to the motif lab, and the analysis that has it.
+        The kind of network that it can hand to the motif lab.
     rehearsals
         Further states to work out during set-up, so that every kernel has been compiled.
     """
 
     path: str
     title: str
-    layout: Callable[["Page", Visit], Any]
-    result: View
-    about: View = lambda visit: Update()
-    preview: View | None = None
+    layout: Callable[["Page[R]", Visit], Any]
+    study: Callable[[Visit], R]
+    outputs: Callable[[R, Visit], Outputs]
+    result: View[R]
+    about: View[R] = lambda result, visit: Update()
+    preview: View[R] | None = None
     glances: Sequence[str] = ("select",)
-    tabs: Sequence[Tab] = ()
+    tabs: Sequence[Tab[R]] = ()
     settings: type[Settings] = Settings
     inputs: Mapping[str, DataInput] = field(default_factory=dict)
     defaults: Mapping[str, str] = field(default_factory=dict)
@@ -158,35 +174,42 @@ class Page:
     offers: Sequence[str] = ()
     prefers: Sequence[str] = ()
     examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    network: tuple[str, Callable[[Visit], HasNetwork]] | None = None
+    network: str = ""
     rehearsals: Sequence[Mapping[str, str]] = ()
-    tables: Mapping[str, Download] = field(default_factory=dict)
+    reading: Collection[str] = ()
+    looks: Mapping[str, str] = field(default_factory=dict)
+    command: Callable[[Visit], Sequence[str]] | None = None
+    spelled_out: Sequence[str] = ()
 
     @property
-    def downloads(self) -> dict[str, Download]:
-        """The map as it is shown, and the page's tables, by file name."""
-        return {"map.svg": Download("Map (SVG)", self._map_as_svg), **self.tables}
+    def parameters(self) -> dict[str, Parameter]:
+        """The declarations of its settings and of its display."""
+        return self.settings.parameters() | dict(self.display)
 
-    def _map_as_svg(self, visit: Visit) -> str:
-        atlas = self.result(visit).atlas
-        assert atlas is not None
-        return svg_map(atlas, visit.map_views)
+    @property
+    def pinnable(self) -> dict[str, str]:
+        """The keys that may differ between a pinned map and the live one, with their labels."""
+        labels = {name: each.label for name, each in self.parameters.items()} | dict(self.looks)
+        return {name: label for name, label in labels.items() if name not in self.reading}
 
-    def view(self, name: str) -> View:
-        """Return the result's view, or a tab's."""
-        views: dict[str, View] = {
-            "result": lambda visit: self.about(visit) | self.result(visit)
-        } | {tab.name: tab.view for tab in self.tabs}
-        if name not in views:
-            raise SettingError("This link names a tab that does not exist. Choose one above.")
-        return views[name]
+    @property
+    def showable(self) -> list[str]:
+        """The keys that change what a report shows, and no file."""
+        given = {*self.settings.parameters(), *self.inputs, *self.reading, "pin", "basemap"}
+        own = [key for key in self.default_state if key not in given and key != "question"]
+        return [*own, *(f"view{index}" for index in range(MOST_MAPS))]
+
+    @property
+    def all_resets(self) -> dict[str, Sequence[str]]:
+        """`resets`, and a pin's end when the data change."""
+        return dict.fromkeys(("pin", "pin_map"), (*self.inputs, *self.reading)) | dict(self.resets)
 
     @property
     def default_state(self) -> dict[str, str]:
         """Every key of the URL, with its default as a link would spell it."""
-        parameters = self.settings.parameters() | dict(self.display)
-        state = {name: each.spell(each.default) for name, each in parameters.items()}
-        state |= {"basemap": "osm", "select": ""} | dict.fromkeys(self.inputs, "")
+        blank = ("select", "pin", "pin_map", *self.inputs, *self.reading, *self.looks)
+        state = dict.fromkeys(blank, "") | {"basemap": "osm"}
+        state |= {name: each.spell(each.default) for name, each in self.parameters.items()}
         return state | ({"tab": self.tabs[0].name} if self.tabs else {}) | dict(self.defaults)
 
     @property
@@ -216,3 +239,6 @@ class Page:
     def with_defaults(self, visit: Visit) -> Visit:
         """Fill in what the URL leaves out."""
         return replace(visit, query=self.default_state | dict(visit.query))
+
+
+AnyPage = Page[Any]

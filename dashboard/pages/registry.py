@@ -4,7 +4,9 @@ from dashboard.pages.districts.page import DISTRICTS
 from dashboard.pages.events.page import EVENTS
 from dashboard.pages.home import HOME
 from dashboard.pages.networks.page import NETWORKS
+from dashboard.pages.page import AnyPage
 from dashboard.pages.streets.page import STREETS
 from dashboard.pages.transit.page import TRANSIT
 
-PAGES = {page.path: page for page in (HOME, STREETS, EVENTS, TRANSIT, DISTRICTS, NETWORKS)}
+_ALL: tuple[AnyPage, ...] = HOME, STREETS, EVENTS, TRANSIT, DISTRICTS, NETWORKS
+PAGES = {page.path: page for page in _ALL}

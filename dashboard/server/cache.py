@@ -14,7 +14,7 @@ import diskcache
 from cachetools import LRUCache
 
 import core
-from core.io.export import VERSIONED
+from core.io.outputs import VERSIONED
 
 MEMORY_BYTES = 768 * 10**6
 DISK_BYTES = 2 * 10**9

@@ -130,14 +130,12 @@ def blueprint(config: Config) -> Blueprint:
     @api.delete("/datasets/<dataset_id>")
     def delete(dataset_id: str) -> dict[str, str]:
         services.cache.forget(services.store.delete(dataset_id, viewer()).sha256)
+        services.outbox.empty(viewer())
         return {}
 
-    @api.get("/download/<path>/<file_name>")
-    def download(path: str, file_name: str) -> Response:
-        if path not in PAGES or file_name not in PAGES[path].downloads:
-            abort(404)
-        visit = PAGES[path].with_defaults(Visit(services, viewer(), request.args.to_dict()))
-        content = io.BytesIO(PAGES[path].downloads[file_name].make(visit).encode())
-        return send_file(content, as_attachment=True, download_name=file_name)
+    @api.get("/download/<token>/<file_name>")
+    def download(token: str, file_name: str) -> Response:
+        file = services.outbox.take(viewer(), token)
+        return send_file(file, "application/octet-stream", True, file_name)
 
     return api

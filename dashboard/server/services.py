@@ -1,4 +1,4 @@
-"""The store, the cache and the jobs of one configuration, opened once per process."""
+"""The store, the cache, the jobs and the outbox of one configuration, opened once per process."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ from cachetools import cached
 from dashboard.config import Config
 from dashboard.server.cache import SharedCache
 from dashboard.server.jobs import Jobs
+from dashboard.server.outbox import Outbox
 from dashboard.server.store import Store
 
 
@@ -18,13 +19,14 @@ class Services:
     store: Store
     cache: SharedCache
     jobs: Jobs
+    outbox: Outbox
 
 
 @cached({}, key=repr)
 def services_for(config: Config) -> Services:
     """Open the folders, which only this user of the machine may enter."""
     datasets = config.data_folder / "datasets"
-    results, jobs = config.cache_folder / "results", config.cache_folder / "jobs"
-    for folder in (datasets, results, jobs):
+    results, jobs, outbox = (config.cache_folder / name for name in ("results", "jobs", "outbox"))
+    for folder in (datasets, results, jobs, outbox):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Services(config, Store(datasets), SharedCache(results), Jobs(jobs))
+    return Services(config, Store(datasets), SharedCache(results), Jobs(jobs), Outbox(outbox))

@@ -12,9 +12,9 @@ from plotly.io.json import to_json_plotly
 from core.errors import AmbiguousInput, CityPatternsError
 from core.steps import Progress
 from dashboard.config import Config
-from dashboard.pages.library import LIBRARY_VIEWS
 from dashboard.pages.page import View
 from dashboard.pages.registry import PAGES
+from dashboard.pages.views import view_of
 from dashboard.server.jobs import JobDied, Running
 from dashboard.server.log import log
 from dashboard.server.services import services_for
@@ -68,20 +68,20 @@ def answer(config: Config, request: Request) -> bytes:
         return _work(config, request, _only_if_quick())
     except _NotQuick as stage:
         running = jobs.start(request.job_place, task, partial(_job, config, request), str(stage))
-        return _json(
-            status="running", **vars(running), partial=_partial(config, request, page.preview)
-        )
+        preview = None if request.query.get("pin") else page.preview  # it would be one map of two
+        return _json(status="running", **vars(running), partial=_partial(config, request, preview))
 
 
 def _job(config: Config, request: Request, progress: Progress) -> bytes:
     return request.stamp + _work(config, request, progress)
 
 
-def _partial(config: Config, request: Request, view: View | None) -> dict[str, Any] | None:
+def _partial(config: Config, request: Request, view: View[Any] | None) -> dict[str, Any] | None:
     """Return what can be shown at once in place of the result, if anything can."""
     if view and request.view == "result":
+        visit = _visit(config, request, _only_if_quick())
         with suppress(_NotQuick, CityPatternsError):
-            return view(_visit(config, request, _only_if_quick())).for_browser(request.have)
+            return view(PAGES[request.page].study(visit), visit).for_browser(request.have)
     return None
 
 
@@ -110,10 +110,7 @@ def _only_if_quick() -> Progress:
 def _work(config: Config, request: Request, progress: Progress) -> bytes:
     page, visit = PAGES[request.page], _visit(config, request, progress)
     try:
-        if request.view in LIBRARY_VIEWS:
-            update = LIBRARY_VIEWS[request.view](page, visit)
-        else:
-            update = page.view(request.view)(visit)
+        update = view_of(page, request.view)(visit)
         return _json(status="done", **update.for_browser(request.have))
     except AmbiguousInput as error:
         return _error(str(error), option=error.option, choices=error.choices)
@@ -137,5 +134,6 @@ def warm_up(config: Config, *, rehearse: bool = False) -> None:
     for page in PAGES.values():
         for query in ({}, *(page.rehearsals if rehearse else ())):
             visit = page.with_defaults(Visit(services_for(config), "", query))
+            result = page.study(visit)
             for view in (page.result, *(tab.view for tab in page.tabs)):
-                view(visit)
+                view(result, visit)

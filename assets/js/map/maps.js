@@ -75,10 +75,11 @@ function keepDetailAwayFrom(x) {
   document.getElementById("detail").classList.toggle("left", x > left + width / 2);
 }
 
-/** Show the bounds that the URL gives for a map, or else its whole scene. */
+/** Show the bounds that the URL gives for a map's place, or else its whole scene. */
 function look(index) {
   const each = sceneMaps[index];
-  const saved = state.get(`view${index}`).split(",").map(Number);
+  const leader = sceneMaps.findIndex((other) => other.scene?.place === each.scene.place);
+  const saved = state.get(`view${leader}`).split(",").map(Number);
   const isSaved = saved.length === 4 && saved.every(Number.isFinite);
   const options = isSaved ? STILL : { ...STILL, padding: [10, 10], maxZoom: 18 };
   each.fit((map) => map.fitBounds(corners(isSaved ? saved : each.scene.bounds), options));

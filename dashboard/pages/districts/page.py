@@ -1,13 +1,13 @@
-"""The page's controls, its map and its downloads."""
+"""The page's controls and its map."""
 
 from functools import partial
 from typing import Any
 
 from dash import html
 
-from core.districts.export import node_table
+from core.districts.analysis import Districts
+from core.districts.export import district_outputs
 from core.districts.settings import DistrictSettings
-from core.io.export import to_csv
 from core.samples.catalogue import SESTIERI
 from dashboard.components.charts import chart, show_chart
 from dashboard.components.controls import button, control, data_input, offer, setting
@@ -17,7 +17,7 @@ from dashboard.figures.district_maps import district_atlas
 from dashboard.figures.markup import render
 from dashboard.pages.districts.study import DISPLAY, look_of, study
 from dashboard.pages.districts.tabs import TABS
-from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update
 from dashboard.server.visit import Visit
 
 _SESTIERI = ",".join(SESTIERI)
@@ -26,7 +26,7 @@ _CANALS = {"streets": "venice_canals", "area": "venice_localities", "area_names"
 _MONACO = {"area": "monaco", "reference": "monaco", "network": "walk", "districts": "6"}
 
 
-def _layout(page: Page, visit: Visit) -> Any:
+def _layout(page: AnyPage, visit: Visit) -> Any:
     own, data = partial(setting, page, visit), partial(data_input, page, visit)
     drawing = [
         button("Draw", "draw", do="draw", key="outline"),
@@ -64,12 +64,10 @@ def _layout(page: Page, visit: Visit) -> Any:
             html.Div(id="columns"),
             *map(own, ("name_gap", "turn", "time_scale", "seed")),
         ],
-        maps=1,
     )
 
 
-def _about(visit: Visit) -> Update:
-    result = study(visit)
+def _about(result: Districts, visit: Visit) -> Update:
     network, polygons = result.network, {"area": result.area, "reference": result.reference}
     role = ("name_column", "Street names", network.name_column, True)
     columns = dict.fromkeys(filter(None, (*network.columns, network.name_column)))
@@ -82,8 +80,7 @@ def _about(visit: Visit) -> Update:
     )
 
 
-def _result(visit: Visit) -> Update:
-    result = study(visit)
+def _result(result: Districts, visit: Visit) -> Update:
     look = look_of(visit, result)
     markup = {
         "findings": result.findings,
@@ -98,6 +95,8 @@ DISTRICTS = Page(
     path="districts",
     title="Districts",
     layout=_layout,
+    study=study,
+    outputs=lambda result, visit: district_outputs(result),
     result=_result,
     about=_about,
     glances=("select", "show_dual"),
@@ -109,7 +108,8 @@ DISTRICTS = Page(
         "reference": DataInput("zones"),
     },
     display=DISPLAY,
-    defaults={"streets": "gothenburg", "name_column": ""},
+    defaults={"streets": "gothenburg"},
+    reading=["name_column"],
     resets={
         **dict.fromkeys(("area", "reference", "outline", "name_column", "network"), ("streets",)),
         "area_names": ("streets", "area"),
@@ -124,12 +124,5 @@ DISTRICTS = Page(
         "Its canals": _CANALS | _VENICE,
         "Monaco": {"streets": "monaco", **_MONACO},
     },
-    network=("dual", study),
-    tables={
-        "nodes.csv": Download("Streets (CSV)", lambda visit: to_csv(node_table(study(visit)))),
-        "districts.geojson": Download(
-            "District outlines (GeoJSON)",
-            lambda visit: study(visit).outlines.reset_index().to_json(),
-        ),
-    },
+    network="dual",
 )

@@ -23,8 +23,8 @@ from dashboard.components.controls import control, setting
 from dashboard.figures import district_charts
 from dashboard.figures.district_maps import COLOURINGS, district_ids, district_styles, node_name
 from dashboard.figures.markup import chips, figure_text, finding, plain_table, render
-from dashboard.pages.districts.study import DISPLAY, shown, study
-from dashboard.pages.page import Page, Tab, Update
+from dashboard.pages.districts.study import DISPLAY, shown
+from dashboard.pages.page import AnyPage, Tab, Update
 from dashboard.server.visit import Visit
 
 LISTED = 50
@@ -46,7 +46,7 @@ def _ranking(name: str, result: Districts, rows: pd.DataFrame, *columns: dict[st
     return show_table(name, listed, [text_column("name", "Street", flex=1), *columns])
 
 
-def _districts_layout(page: Page, visit: Visit) -> list[Any]:
+def _districts_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "The districts",
@@ -64,8 +64,7 @@ def _districts_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _districts(visit: Visit) -> Update:
-    result = study(visit)
+def _districts(result: Districts, visit: Visit) -> Update:
     styles = district_styles(result)[:-1]
     rows = result.districts.assign(
         name=[style.label for style in styles],
@@ -96,7 +95,7 @@ def _districts(visit: Visit) -> Update:
     )
 
 
-def _access_layout(page: Page, visit: Visit) -> list[Any]:
+def _access_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         html.Div(id="access-colours"),
         section(
@@ -111,8 +110,7 @@ def _access_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _access(visit: Visit) -> Update:
-    result = study(visit)
+def _access(result: Districts, visit: Visit) -> Update:
     main, twins = result.nodes.iloc[result.pieces[0].nodes], result.twins
     columns = (
         number_column("degree", "Meets", width=60),
@@ -134,7 +132,7 @@ def _access(visit: Visit) -> Update:
     return Update(html=markup, props=props)
 
 
-def _syntax_layout(page: Page, visit: Visit) -> list[Any]:
+def _syntax_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         html.Div(id="syntax-colours"),
         section(
@@ -153,8 +151,7 @@ def _syntax_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _syntax(visit: Visit) -> Update:
-    result = study(visit)
+def _syntax(result: Districts, visit: Visit) -> Update:
     rows = result.syntax().iloc[result.pieces[0].nodes].nlargest(LISTED, "integration").dropna()
     columns = (
         number_column("integration", "Integration", ".2f"),
@@ -168,7 +165,7 @@ def _syntax(visit: Visit) -> Update:
     return Update(html=markup, props=[_ranking("integrated", result, rows, *columns), synergy])
 
 
-def _space_layout(page: Page, visit: Visit) -> list[Any]:
+def _space_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "The city as the walk feels it",
@@ -184,13 +181,13 @@ def _space_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _space(visit: Visit) -> Update:
+def _space(result: Districts, visit: Visit) -> Update:
     axes = [int(shown(visit, f"axis_{name}")) for name in "xyz"]
-    drawn = district_charts.space(study(visit), axes, shown(visit, "space") == "connectivity")
+    drawn = district_charts.space(result, axes, shown(visit, "space") == "connectivity")
     return Update(props=[show_chart("space", drawn)])
 
 
-def _research_layout(page: Page, visit: Visit) -> list[Any]:
+def _research_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "The ordered matrices",
@@ -219,8 +216,7 @@ def _research_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _research(visit: Visit) -> Update:
-    result = study(visit)
+def _research(result: Districts, visit: Visit) -> Update:
     found, text = result.equilibrium, finding(result.equilibrium.problem)
     if not found.problem:
         longest = found.links.nlargest(5, "length")
@@ -246,7 +242,7 @@ def _research(visit: Visit) -> Update:
 TABS = (
     Tab("districts", "Districts", _districts_layout, _districts),
     Tab("access", "Access", _access_layout, _access),
-    Tab("syntax", "Syntax", _syntax_layout, _syntax),
-    Tab("space", "3D", _space_layout, _space),
-    Tab("research", "Research", _research_layout, _research),
+    Tab("syntax", "Syntax", _syntax_layout, _syntax, reported=False),
+    Tab("space", "3D", _space_layout, _space, reported=False),
+    Tab("research", "Research", _research_layout, _research, reported=False),
 )

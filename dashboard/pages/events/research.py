@@ -19,8 +19,7 @@ from dashboard.components.charts import (
 )
 from dashboard.figures import event_diagnostics
 from dashboard.figures.markup import figure_text, plain_table
-from dashboard.pages.events.study import study
-from dashboard.pages.page import Page, Tab, Update
+from dashboard.pages.page import AnyPage, Tab, Update
 from dashboard.server.visit import Visit
 
 CHARTS = {
@@ -42,7 +41,7 @@ STATISTICS = [
 ]
 
 
-def _layout(page: Page, visit: Visit) -> list[Any]:
+def _layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Network statistics", "Each slot at D. Select a row to see it.", table("statistics")
@@ -103,8 +102,7 @@ def _choosing_d(result: EventNetworks) -> dict[str, str]:
     }
 
 
-def _view(visit: Visit) -> Update:
-    result = study(visit)
+def _view(result: EventNetworks, visit: Visit) -> Update:
     statistics = result.statistics([result.settings.radius])
     statistics = statistics.assign(action="at=" + statistics["slot"])
     r = result.standardised.corr()
@@ -117,4 +115,4 @@ def _view(visit: Visit) -> Update:
     return Update(html=markup, props=[show_table("statistics", statistics, STATISTICS), *props])
 
 
-RESEARCH = Tab("research", "Research", _layout, _view)
+RESEARCH = Tab("research", "Research", _layout, _view, reported=False)

@@ -15,12 +15,12 @@ from dashboard.components.controls import setting
 from dashboard.figures import event_charts
 from dashboard.figures.event_patterns import motif_key, shape_gallery
 from dashboard.figures.markup import figure_text, finding, plain_table
-from dashboard.pages.events.study import shown_slot, study
-from dashboard.pages.page import Page, Tab, Update
+from dashboard.pages.events.study import shown_slot
+from dashboard.pages.page import AnyPage, Tab, Update
 from dashboard.server.visit import Visit
 
 
-def _repeats_layout(page: Page, visit: Visit) -> list[Any]:
+def _repeats_layout(page: AnyPage, visit: Visit) -> list[Any]:
     bands = [setting(page, visit, name) for name in ("knox_distance", "knox_days")]
     return [
         section(
@@ -41,8 +41,7 @@ def _repeats_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _repeats(visit: Visit) -> Update:
-    result = study(visit)
+def _repeats(result: EventNetworks, visit: Visit) -> Update:
     suggestion = finding(
         "No distance shows a significant excess of 5% or more, so none is suggested for D."
     )
@@ -57,7 +56,7 @@ def _repeats(visit: Visit) -> Update:
     return Update(html={"suggestion": suggestion}, props=props)
 
 
-def _motifs_layout(page: Page, visit: Visit) -> list[Any]:
+def _motifs_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         html.Div(id="motif-finding"),
         html.Div(id="motif-key"),
@@ -82,8 +81,7 @@ def _motifs_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _motifs(visit: Visit) -> Update:
-    result = study(visit)
+def _motifs(result: EventNetworks, visit: Visit) -> Update:
     slot = shown_slot(visit, result)
     props = [
         show_chart("series", event_charts.series(result, result.slot_number(slot))),
@@ -93,7 +91,7 @@ def _motifs(visit: Visit) -> Update:
     return Update(html=markup, props=props)
 
 
-def _shapes_layout(page: Page, visit: Visit) -> list[Any]:
+def _shapes_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         html.Div(id="shape-finding"),
         section(
@@ -105,8 +103,7 @@ def _shapes_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _shapes(visit: Visit) -> Update:
-    result = study(visit)
+def _shapes(result: EventNetworks, visit: Visit) -> Update:
     test, at = result.shapes, f"At {result.settings.radius:,g} m"
     passing = test.shapes[test.shapes["q"] <= LEVEL]
     text = f"{at} no shape is more or less common than chance allows."
@@ -121,7 +118,7 @@ def _shapes(visit: Visit) -> Update:
     return Update(html={"shape-finding": finding(text), "shapes": shape_gallery(test)})
 
 
-def _compare_layout(page: Page, visit: Visit) -> list[Any]:
+def _compare_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Categories",
@@ -160,8 +157,7 @@ def _categories(result: EventNetworks) -> str:
     return plain_table(titles, rows, actions)
 
 
-def _compare(visit: Visit) -> Update:
-    result = study(visit)
+def _compare(result: EventNetworks, visit: Visit) -> Update:
     props = [
         show_chart("week", event_charts.hour_by_weekday(result)),
         show_chart("correspondence", event_charts.correspondence(result)),

@@ -1,18 +1,18 @@
-"""The page's controls, its map and its downloads."""
+"""The page's controls, its map and its files."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import geopandas as gpd
 import numpy as np
-import shapely
 from dash import html
 from markupsafe import Markup
 
-from core.errors import SettingError
-from core.io.export import to_csv
+from core.io.export import Blocks
 from core.io.options import LINK_COLUMNS, NETWORK_OPTIONS
+from core.io.outputs import Outputs, Part
 from core.networks.analysis import MotifLab
+from core.networks.export import lab_outputs, link_layer, node_layer
 from core.networks.questions import COMMON, QUESTIONS
 from core.networks.settings import LabSettings
 from core.samples import SAMPLES
@@ -37,7 +37,7 @@ from dashboard.pages.networks.study import (
     study,
 )
 from dashboard.pages.networks.tabs import TABS
-from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update
 from dashboard.server.visit import Visit
 
 MAIN = (
@@ -65,7 +65,7 @@ OTHER_KINDS = ("streets", "transit", "events")
 MESSAGES = {"network": "college_messages", "direction": "directed"}
 
 
-def _layout(page: Page, visit: Visit) -> Any:
+def _layout(page: AnyPage, visit: Visit) -> Any:
     def own(name: str) -> Any:
         asking = [key for key, question in QUESTIONS.items() if name in question.settings]
         return only_when("question", asking, setting(page, visit, name))
@@ -98,12 +98,10 @@ def _layout(page: Page, visit: Visit) -> Any:
             ]
         },
         more=[*map(own, rest), setting(page, visit, "seed")],
-        maps=1,
     )
 
 
-def _about(visit: Visit) -> Update:
-    lab = study(visit)
+def _about(lab: MotifLab, visit: Visit) -> Update:
     network, markup = lab.network, {"notes": render("notes.html", notes=lab.notes)}
     roles = [
         (key, title, dict(network.roles).get(key), place > 1)
@@ -118,20 +116,20 @@ def _about(visit: Visit) -> Update:
     return Update(html=markup, props=[offer("only_labels", lab.settings, labels)])
 
 
-def _preview(visit: Visit) -> Update:
+def _preview(lab: MotifLab, visit: Visit) -> Update:
     """While null networks are drawn, give the counts and what the degrees alone suggest."""
     if question_of(visit) != "significance":
-        return Update(network_atlas(study(visit), Spots()), {"detail": ""})
-    counts = exhibit(visit, "census")
+        return Update(network_atlas(lab, Spots()), {"detail": ""})
+    counts = exhibit(lab, visit, "census")
     markup = {"findings": counts.answer.findings, "gallery": counts.gallery(), "detail": ""}
     markup["shown"] = "" if counts.row is None else counts.panel(counts.row)
     spots = Spots() if counts.row is None else counts.spots(counts.row)
     return Update(network_atlas(counts.lab, spots), markup, [show_chart("shown", None)])
 
 
-def _result(visit: Visit) -> Update:
-    shown = exhibit(visit)
-    lab, network = shown.lab, shown.lab.network
+def _result(lab: MotifLab, visit: Visit) -> Update:
+    shown = exhibit(lab, visit)
+    network = lab.network
     lacks = (
         network.weights is None
         if shown.question == "weights"
@@ -170,20 +168,26 @@ def _node_card(lab: MotifLab, spots: Spots, node: int) -> Markup:
     )
 
 
-def _instances(visit: Visit, as_layer: bool) -> str:
-    shown = exhibit(visit)
-    if shown.row is None:
-        raise SettingError("There is no pattern whose instances could be exported.")
-    table, lonlat = shown.instances(shown.row), shown.lab.network.lonlat
-    if not as_layer:
-        return to_csv(table)
-    if lonlat is None:
-        raise SettingError("This network has no positions. Download the CSV instead.")
-    if "node" in table:
-        shapes = shapely.points(lonlat[table.index])
-    else:
-        shapes = shapely.multilinestrings(shapely.linestrings(lonlat[shown.spots(shown.row).links]))
-    return str(gpd.GeoDataFrame(table, geometry=shapes, crs=4326).to_json(default=str))
+def _outputs(lab: MotifLab, visit: Visit) -> Outputs:
+    """Add the instances of the pattern that is shown to the answer's own files."""
+    shown, lonlat = exhibit(lab, visit), lab.network.lonlat
+    outputs = lab_outputs(lab, shown.question, shown.answer)
+    if (row := shown.row) is None:
+        return outputs
+
+    def layer() -> Blocks:
+        assert lonlat is not None
+        table = shown.instances(row)
+        if "node" in table:
+            return node_layer(lonlat, table)
+        return link_layer(lonlat, table, shown.spots(row).links)
+
+    title = f"Instances: {shown.title(row)}"
+    return replace(
+        outputs,
+        tables={**outputs.tables, "instances": Part(title, lambda: shown.instances(row))},
+        layers={**outputs.layers, **({} if lonlat is None else {"instances": Part(title, layer)})},
+    )
 
 
 _NETWORK = ("network", "kind", "origin", "nodes", *NETWORK_OPTIONS)
@@ -202,6 +206,8 @@ NETWORKS = Page(
     path="networks",
     title="Motif lab",
     layout=_layout,
+    study=study,
+    outputs=_outputs,
     result=_result,
     about=_about,
     preview=_preview,
@@ -214,8 +220,10 @@ NETWORKS = Page(
         "nodes": DataInput("nodes"),
     },
     display=DISPLAY,
-    defaults={"network": "gothenburg", "beside": "astana,college_messages"}
-    | dict.fromkeys(("origin", "shown", "pen", *NETWORK_OPTIONS), ""),
+    defaults={"network": "gothenburg", "beside": "astana,college_messages", "pen": ""},
+    reading=("kind", "origin", *NETWORK_OPTIONS),
+    looks={"shown": "Pattern shown"},
+    command=lambda visit: ["network", question_of(visit)],
     resets={
         **dict.fromkeys(
             ("kind", "nodes", "direction", "null", "reach", "length_bins", *NETWORK_OPTIONS),
@@ -244,11 +252,4 @@ NETWORKS = Page(
             for name in ("sampling", "walk")
         ),
     ],
-    tables={
-        "table.csv": Download(
-            "This answer's table (CSV)", lambda visit: to_csv(exhibit(visit).answer.table)
-        ),
-        "instances.csv": Download("Instances (CSV)", partial(_instances, as_layer=False)),
-        "instances.geojson": Download("Instances (GeoJSON)", partial(_instances, as_layer=True)),
-    },
 )

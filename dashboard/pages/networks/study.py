@@ -17,6 +17,7 @@ from dashboard.figures import exhibits, time_exhibits
 from dashboard.pages.districts.page import DISTRICTS
 from dashboard.pages.events.page import EVENTS
 from dashboard.pages.inputs import only_source
+from dashboard.pages.page import AnyPage
 from dashboard.pages.streets.page import STREETS
 from dashboard.pages.transit.page import TRANSIT
 from dashboard.server.visit import Visit
@@ -47,7 +48,7 @@ _EXHIBITS: dict[str, type[exhibits.Exhibit]] = {
     "trees": exhibits.TreeExhibit,
     "mixture": exhibits.MixtureExhibit,
 }
-_MAKERS = {page.network[0]: page for page in (STREETS, DISTRICTS, TRANSIT, EVENTS) if page.network}
+MAKERS: dict[str, AnyPage] = {page.network: page for page in (STREETS, DISTRICTS, TRANSIT, EVENTS)}
 
 
 def question_of(visit: Visit) -> str:
@@ -60,13 +61,20 @@ def study(visit: Visit) -> MotifLab:
     source = only_source(visit, "network", "Choose one network.")
     source = source.answered(given_options({name: visit.query[name] for name in NETWORK_OPTIONS}))
     nodes = next(map(visit.source, visit.ids("nodes")), None)
-    data = _input(
+    data = network_input(
         visit, visit.query["network"], source, visit.query["kind"], nodes, visit.query["origin"]
     )
-    return MotifLab(data, LabSettings.parse(visit.query), visit.services.cache, visit.progress)
+    lab = MotifLab(data, LabSettings.parse(visit.query), visit.services.cache, visit.progress)
+    if question_of(visit) == "compare":
+        if len(ids := visit.ids("beside")) > MOST_COMPARED:
+            raise SettingError(
+                f"The page compares with {MOST_COMPARED} networks. The command line takes more."
+            )
+        lab.beside = [network_input(visit, each, visit.source(each), "auto") for each in ids]
+    return lab
 
 
-def _input(
+def network_input(
     visit: Visit,
     dataset_id: str,
     source: Source,
@@ -85,25 +93,17 @@ def _input(
         )
     if kind == "links":
         return file_input(source, kind, nodes, visit.progress)
-    page = _MAKERS[kind]
+    page = MAKERS[kind]
     query = dict(parse_qsl(origin, keep_blank_values=True)) or {
         next(iter(page.inputs)): dataset_id,
         "space": "L",
     }
-    assert page.network is not None
     return analysis_input(
-        source.name, page.network[1](page.with_defaults(replace(visit, query=query))), source
+        source.name, page.study(page.with_defaults(replace(visit, query=query))), source
     )
 
 
-def exhibit(visit: Visit, question: str = "") -> exhibits.Exhibit:
+def exhibit(lab: MotifLab, visit: Visit, question: str = "") -> exhibits.Exhibit:
     """Return the answer to the URL's question, or to another, ready to show."""
-    lab, question, others = study(visit), question or question_of(visit), []
-    if question == "compare":
-        if len(ids := visit.ids("beside")) > MOST_COMPARED:
-            raise SettingError(
-                f"The page compares with {MOST_COMPARED} networks. The command line takes more."
-            )
-        inputs = (_input(visit, each, visit.source(each), "auto") for each in ids)
-        others = [MotifLab(data, lab.settings, lab.cache, lab.progress) for data in inputs]
-    return _EXHIBITS[question](lab, question, visit.query["shown"], others)
+    question = question or question_of(visit)
+    return _EXHIBITS[question](lab, question, visit.query["shown"])

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from core.labels import counted
+from core.networks.analysis import MotifLab
 from core.networks.patterns import LETTERS
 from dashboard.components.charts import (
     chart,
@@ -17,16 +19,16 @@ from dashboard.components.charts import (
     text_column,
 )
 from dashboard.components.controls import only_when, setting
-from dashboard.figures.markup import finding, render
+from dashboard.figures.markup import download_buttons, finding
 from dashboard.figures.network_charts import show
 from dashboard.pages.networks.study import exhibit
-from dashboard.pages.page import Page, Tab, Update
+from dashboard.pages.page import AnyPage, Tab, Update
 from dashboard.server.visit import Visit
 
 LISTED, TABLE_ROWS = 500, 2000
 
 
-def _patterns_layout(page: Page, visit: Visit) -> list[Any]:
+def _patterns_layout(page: AnyPage, visit: Visit) -> list[Any]:
     drawing = section(
         "Draw or type a pattern",
         "Click two nodes in turn to add or remove the link between them. + is a new node.",
@@ -40,8 +42,8 @@ def _patterns_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _patterns(visit: Visit) -> Update:
-    shown = exhibit(visit)
+def _patterns(lab: MotifLab, visit: Visit) -> Update:
+    shown = exhibit(lab, visit)
     drawn = None if shown.row is None else shown.chart(shown.row)
     markup = {
         "shown": "" if shown.row is None else shown.panel(shown.row),
@@ -50,7 +52,7 @@ def _patterns(visit: Visit) -> Update:
     return Update(html=markup, props=[show_chart("shown", drawn)])
 
 
-def _instances_layout(page: Page, visit: Visit) -> list[Any]:
+def _instances_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Where it is",
@@ -62,11 +64,11 @@ def _instances_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _instances(visit: Visit) -> Update:
-    shown = exhibit(visit)
+def _instances(lab: MotifLab, visit: Visit) -> Update:
+    shown = exhibit(lab, visit)
     if shown.row is None:
         return Update(
-            html={"instance-count": finding("There is no pattern to show.")},
+            html={"instance-count": finding("There is no pattern to show."), "exports": ""},
             props=[show_table("instances", pd.DataFrame(), [])],
         )
     spots, network = shown.spots(shown.row), shown.lab.network
@@ -76,7 +78,7 @@ def _instances(visit: Visit) -> Update:
         )
         columns = [text_column(name, name, flex=1, minWidth=56) for name in rows.columns]
         rows["action"] = [f"select=instance:{number}" for number in rows.index]
-        text = f"Here are {len(rows):,} of the {len(spots.instances):,} listed."
+        text = f"{counted(len(spots.instances), 'instance')} listed."
     else:
         counts = np.zeros(len(network)) if spots.per_node is None else spots.per_node
         top = np.argsort(-counts, kind="stable")[: min(LISTED, np.count_nonzero(counts))]
@@ -89,25 +91,23 @@ def _instances(visit: Visit) -> Update:
         )
         columns = [text_column("node", "Node", flex=1), number_column("count", "Count", width=130)]
         text = "The nodes that have the most." if len(rows) else "It does not occur."
-    files = {"CSV": "instances.csv"} | (
-        {} if network.lonlat is None else {"GeoJSON": "instances.geojson"}
-    )
+    formats = ["csv"] if network.lonlat is None else ["csv", "gpkg", "geojson"]
     return Update(
         html={
             "instance-count": finding(f"{shown.title(shown.row)}. {text}"),
-            "exports": render("downloads.html", files=files),
+            "exports": download_buttons("instances", formats),
         },
         props=[show_table("instances", rows, columns, 14)],
     )
 
 
-def _table_layout(page: Page, visit: Visit) -> list[Any]:
+def _table_layout(page: AnyPage, visit: Visit) -> list[Any]:
     help = "Sort by any column, and select a row to show it. Download has the whole table."
     return [section("Every figure", help, table("figures"))]
 
 
-def _table(visit: Visit) -> Update:
-    shown = exhibit(visit)
+def _table(lab: MotifLab, visit: Visit) -> Update:
+    shown = exhibit(lab, visit)
     rows, columns = shown.table.head(TABLE_ROWS).copy(), []
     for place, (name, values) in enumerate(rows.items()):
         title = str(name).replace("_", " ")

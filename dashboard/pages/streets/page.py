@@ -1,18 +1,17 @@
-"""The page's controls, its maps and its downloads."""
+"""The page's controls and its maps."""
 
 from functools import partial
 from typing import Any
 
-from core.errors import SettingError
-from core.io.export import to_csv
+from core.streets.analysis import StreetMotifs
+from core.streets.export import street_outputs
 from core.streets.settings import StreetSettings
 from dashboard.components.controls import data_input, setting
 from dashboard.components.shell import analysis_layout
 from dashboard.figures.markup import render
 from dashboard.figures.street_cards import junction_card
 from dashboard.figures.street_maps import street_atlas
-from dashboard.pages.inputs import polygons
-from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update
 from dashboard.pages.streets.selection import spotlight
 from dashboard.pages.streets.study import (
     MOST_CITIES,
@@ -23,7 +22,7 @@ from dashboard.pages.streets.tabs import TABS
 from dashboard.server.visit import Visit
 
 
-def _layout(page: Page, visit: Visit) -> Any:
+def _layout(page: AnyPage, visit: Visit) -> Any:
     control, data = partial(setting, page, visit), partial(data_input, page, visit)
     formats = "OpenStreetMap, GraphML or GIS lines. You can also drop a file on the page."
     transfer = "These get the motifs of the cities above, and have no say in them."
@@ -48,27 +47,22 @@ def _layout(page: Page, visit: Visit) -> Any:
     )
 
 
-def _result(visit: Visit) -> Update:
-    result, zones = study(visit), polygons(visit, "zones")
-    selected = spotlight(result, visit.query["select"], zones)
+def _result(result: StreetMotifs, visit: Visit) -> Update:
+    selected = spotlight(result, visit.query["select"])
     markup = {
         "findings": result.findings,
         "notes": render("notes.html", notes=result.notes),
         "detail": junction_card(result, *selected.junction) if selected.junction else "",
     }
-    return Update(street_atlas(result, selected, zones), markup)
-
-
-def _zone_table(visit: Visit) -> str:
-    if not (zones := polygons(visit, "zones")):
-        raise SettingError("There are no zones yet. Upload some on the Cities tab.")
-    return to_csv(study(visit).zone_mix(zones).reset_index())
+    return Update(street_atlas(result, selected), markup)
 
 
 STREETS = Page(
     path="streets",
     title="Street motifs",
     layout=_layout,
+    study=study,
+    outputs=lambda result, visit: street_outputs(result),
     result=_result,
     glances=("select", "city", "pair"),
     tabs=TABS,
@@ -84,9 +78,5 @@ STREETS = Page(
         "select": ("cities", "transfer", "network", "merge", "zones"),
         "city": ("cities", "transfer"),
     },
-    network=("junctions", study),
-    tables={
-        "zones.csv": Download("Mix by zone (CSV)", _zone_table),
-        "junctions.csv": Download("Junctions (CSV)", lambda visit: to_csv(study(visit).junctions)),
-    },
+    network="junctions",
 )

@@ -3,16 +3,15 @@
 import numpy as np
 
 from core.arrays import Flags
-from core.io.zones import Zones
 from core.streets.analysis import StreetMotifs
 from core.streets.features import FEATURES
 from core.streets.spatial import patches
 from dashboard.figures.street_maps import Spotlight
 
 
-def spotlight(result: StreetMotifs, select: str, zones: Zones | None = None) -> Spotlight:
+def spotlight(result: StreetMotifs, select: str) -> Spotlight:
     """Read a selection such as "motif:2", "patch:0:815" or "junction:1:42"."""
-    measured, labels = result.measured, result.labels
+    measured, labels, zones = result.measured, result.labels, result.zones
     motifs = {str(motif.colour): index for index, motif in enumerate(result.motifs)}
     match select.split(":"):
         case ["motif", "edge"]:

@@ -16,7 +16,9 @@ def study(visit: Visit) -> StreetMotifs:
     cities = _cities(visit, "cities", MOST_CITIES)
     transferred = _cities(visit, "transfer", MOST_TRANSFERRED)
     area = polygons(visit, "area")
-    return StreetMotifs(cities, settings, transferred, area, visit.services.cache, visit.progress)
+    result = StreetMotifs(cities, settings, transferred, area, visit.services.cache, visit.progress)
+    result.zones = polygons(visit, "zones")
+    return result
 
 
 def _cities(visit: Visit, name: str, most: int) -> list[City]:

@@ -23,9 +23,8 @@ from dashboard.figures import street_charts, street_diagnostics
 from dashboard.figures.markup import chips
 from dashboard.figures.street_cards import motif_cards
 from dashboard.figures.street_maps import motif_styles
-from dashboard.pages.inputs import polygons
-from dashboard.pages.page import Page, Tab, Update
-from dashboard.pages.streets.study import scope, study
+from dashboard.pages.page import AnyPage, Tab, Update
+from dashboard.pages.streets.study import scope
 from dashboard.server.visit import Visit
 
 LISTED_PATCHES = 100
@@ -37,7 +36,7 @@ def _city_chips(name: str, visit: Visit, result: StreetMotifs) -> dict[str, Any]
     return {name: chips({f"city={city}": label for city, label in cities})}
 
 
-def _motifs_layout(page: Page, visit: Visit) -> list[Any]:
+def _motifs_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         html.Div(id="motif-cities"),
         section(
@@ -50,15 +49,14 @@ def _motifs_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _motifs(visit: Visit) -> Update:
-    result = study(visit)
+def _motifs(result: StreetMotifs, visit: Visit) -> Update:
     city = scope(visit, result)
     network = street_charts.coincidence_network(result, city, visit.query["select"])
     markup = {"cards": motif_cards(result, city), **_city_chips("motif-cities", visit, result)}
     return Update(html=markup, props=[show_chart("network", network)])
 
 
-def _cities_layout(page: Page, visit: Visit) -> list[Any]:
+def _cities_layout(page: AnyPage, visit: Visit) -> list[Any]:
     zones_help = "Polygons as GeoJSON, GeoPackage, GeoParquet or a zipped Shapefile."
     return [
         section("Motif mix", "Each motif's share of each city's junctions.", chart("mix")),
@@ -69,7 +67,7 @@ def _cities_layout(page: Page, visit: Visit) -> list[Any]:
         ),
         section(
             "Mix by zone",
-            "Bring districts, wards or any other areas. Select a row to find it on the map.",
+            "The motifs of each district, ward or other area. Select a row to find it on the map.",
             data_input(page, visit, "zones", "Zones", zones_help, upload="Upload zones"),
             html.P(id="zone-note", className="help"),
             table("zones"),
@@ -77,10 +75,9 @@ def _cities_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _cities(visit: Visit) -> Update:
-    result = study(visit)
+def _cities(result: StreetMotifs, visit: Visit) -> Update:
     rows, note = [], ""
-    if zones := polygons(visit, "zones"):
+    if zones := result.zones:
         styles = motif_styles(result)[:-1]
         rows = [
             {"zone": zone, "junctions": junctions, "action": f"select=zone:{number}"}
@@ -103,7 +100,7 @@ def _cities(visit: Visit) -> Update:
     return Update(html={"zone-note": note}, props=props)
 
 
-def _patches_layout(page: Page, visit: Visit) -> list[Any]:
+def _patches_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         html.Div(id="patch-cities"),
         section(
@@ -120,8 +117,7 @@ def _patches_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _patches(visit: Visit) -> Update:
-    result = study(visit)
+def _patches(result: StreetMotifs, visit: Visit) -> Update:
     city, patches = scope(visit, result), result.patches
     if city is not None:
         patches = patches[patches["city"] == result.city_names[city]]
@@ -143,7 +139,7 @@ def _patches(visit: Visit) -> Update:
     return Update(html=_city_chips("patch-cities", visit, result), props=props)
 
 
-def _stability_layout(page: Page, visit: Visit) -> list[Any]:
+def _stability_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Number of motifs",
@@ -159,13 +155,12 @@ def _stability_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _stability(visit: Visit) -> Update:
-    result = study(visit)
+def _stability(result: StreetMotifs, visit: Visit) -> Update:
     charts = {name: street_charts.stability(result, name) for name in ("motifs", "unassigned")}
     return Update(props=[show_chart(f"{name}-by-setting", each) for name, each in charts.items()])
 
 
-def _research_layout(page: Page, visit: Visit) -> list[Any]:
+def _research_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Motif similarity",
@@ -191,8 +186,7 @@ def _research_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _research(visit: Visit) -> Update:
-    result = study(visit)
+def _research(result: StreetMotifs, visit: Visit) -> Update:
     city, used = scope(visit, result), [binning.feature for binning in result.binnings]
     x, _, y = visit.query["pair"].partition(",")
     if x not in used or y not in used:
@@ -211,6 +205,6 @@ TABS = (
     Tab("motifs", "Motifs", _motifs_layout, _motifs),
     Tab("cities", "Cities", _cities_layout, _cities),
     Tab("patches", "Patches", _patches_layout, _patches),
-    Tab("stability", "Stability", _stability_layout, _stability),
-    Tab("research", "Research", _research_layout, _research),
+    Tab("stability", "Stability", _stability_layout, _stability, reported=False),
+    Tab("research", "Research", _research_layout, _research, reported=False),
 )

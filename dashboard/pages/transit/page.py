@@ -1,10 +1,11 @@
-"""The page's controls, its map and its downloads."""
+"""The page's controls and its map."""
 
 from functools import partial
 from typing import Any
 
-from core.io.export import to_csv
 from core.labels import counted
+from core.transit.analysis import TransitRoles
+from core.transit.export import transit_outputs
 from core.transit.settings import TransitSettings
 from dashboard.components.charts import chart, show_chart
 from dashboard.components.controls import control, data_input, offer, setting
@@ -13,7 +14,7 @@ from dashboard.figures import transit_charts
 from dashboard.figures.markup import render
 from dashboard.figures.transit_cards import supernode_card
 from dashboard.figures.transit_maps import supernode_atlas, transit_atlas
-from dashboard.pages.page import DataInput, Download, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update
 from dashboard.pages.transit.study import (
     DISPLAY,
     MOST_FEEDS,
@@ -28,7 +29,7 @@ from dashboard.server.visit import Visit
 SERVICE = ("day", "from_hour", "to_hour", "mode", "least_frequency")
 
 
-def _layout(page: Page, visit: Visit) -> Any:
+def _layout(page: AnyPage, visit: Visit) -> Any:
     own, data = partial(setting, page, visit), partial(data_input, page, visit)
     colour, *overlays = (control(name, each, visit) for name, each in DISPLAY.items())
     places = "OpenStreetMap, or a table with a category. An OpenStreetMap feed brings its own."
@@ -45,24 +46,20 @@ def _layout(page: Page, visit: Visit) -> Any:
             "Day, hours and modes": [*map(own, SERVICE)],
         },
         more=[own("space"), *overlays, own("seed")],
-        maps=1,
     )
 
 
-def _about(visit: Visit) -> Update:
-    result = study(visit)
+def _about(result: TransitRoles, visit: Visit) -> Update:
     modes = sorted({mode for feed in result.feeds for mode in feed.routes["mode"]})
     return Update(props=[offer("mode", result.settings, modes)])
 
 
-def _preview(visit: Visit) -> Update:
-    result = study(visit)
+def _preview(result: TransitRoles, visit: Visit) -> Update:
     text = f"{len(result.service.stops):,} stops make {counted(len(result.nodes), 'supernode')}."
     return Update(supernode_atlas(result, display(visit)), {"findings": text, "detail": ""})
 
 
-def _result(visit: Visit) -> Update:
-    result = study(visit)
+def _result(result: TransitRoles, visit: Visit) -> Update:
     look, node = look_of(visit, result), node_in(result, visit.query["select"])
     markup = {
         "findings": result.findings,
@@ -79,6 +76,8 @@ TRANSIT = Page(
     path="transit",
     title="Transit roles",
     layout=_layout,
+    study=study,
+    outputs=lambda result, visit: transit_outputs(result),
     result=_result,
     about=_about,
     preview=_preview,
@@ -98,10 +97,6 @@ TRANSIT = Page(
     },
     offers=["aachen", "st_petersburg"],
     prefers=["aachen"],
-    network=("transit", study),
-    tables={
-        "supernodes.csv": Download(
-            "Supernodes (CSV)", lambda visit: to_csv(study(visit).supernodes)
-        )
-    },
+    spelled_out=["neighbourhood_roles"],
+    network="transit",
 )

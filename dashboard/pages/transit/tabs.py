@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from dash import html
 
+from core.transit.analysis import TransitRoles
 from dashboard.components.charts import (
     Props,
     chart,
@@ -17,10 +18,10 @@ from dashboard.components.charts import (
 )
 from dashboard.components.controls import offer, setting
 from dashboard.figures import transit_charts
-from dashboard.figures.markup import finding
+from dashboard.figures.markup import download_buttons, finding
 from dashboard.figures.transit_cards import journey_cards, role_cards
-from dashboard.pages.page import Page, Tab, Update
-from dashboard.pages.transit.study import look_of, node_in, study
+from dashboard.pages.page import AnyPage, Tab, Update
+from dashboard.pages.transit.study import look_of, node_in
 from dashboard.server.visit import Visit
 
 LISTED = 50
@@ -33,7 +34,7 @@ def _stop_table(name: str, rows: pd.DataFrame, *columns: dict[str, Any]) -> Prop
     return show_table(name, shown, [text_column("name", "Stop", flex=1), *columns])
 
 
-def _roles_layout(page: Page, visit: Visit) -> list[Any]:
+def _roles_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "In the network",
@@ -50,8 +51,7 @@ def _roles_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _roles(visit: Visit) -> Update:
-    result = study(visit)
+def _roles(result: TransitRoles, visit: Visit) -> Update:
     around = (
         role_cards(result, "neighbourhood")
         if result.neighbourhood_roles.names
@@ -62,29 +62,27 @@ def _roles(visit: Visit) -> Update:
     )
 
 
-def _compare_layout(page: Page, visit: Visit) -> list[Any]:
+def _compare_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Many places, poor access",
-            "Access is the percentile of the best closeness within 250 m of a stop. The "
-            "stops whose "
-            "places most outrank it come first. Select a row to find it.",
+            "Access is the percentile of the best closeness within 250 m of a stop. The stops "
+            "whose places most outrank it come first. Select a row to find it.",
             html.Div(id="no-places"),
             table("underserved"),
+            html.Div(id="underserved-files", className="button-row"),
         ),
         section(
             "The two roles together",
-            "Supernodes by neighbourhood role (rows) and network role. Blue is more than "
-            "if the two "
-            "were unrelated, and brown fewer. Click a cell to see those stops.",
+            "Supernodes by neighbourhood role (rows) and network role. Blue is more than if the "
+            "two were unrelated, and brown fewer. Click a cell to see those stops.",
             chart("contingency"),
         ),
         section("Good access, few places", "The reverse: room to grow.", table("overserved")),
     ]
 
 
-def _compare(visit: Visit) -> Update:
-    result = study(visit)
+def _compare(result: TransitRoles, visit: Visit) -> Update:
     stops = result.supernodes
     columns = [
         number_column("places", "Places", width=60),
@@ -93,20 +91,18 @@ def _compare(visit: Visit) -> Update:
     if stops["departures_per_hour"].notna().any():
         columns.append(number_column("departures_per_hour", "Dep./h", ",.1f", 62))
     props = [
-        _stop_table(
-            "underserved", stops.query("mismatch > 0").nlargest(LISTED, "mismatch"), *columns
-        ),
-        _stop_table(
-            "overserved", stops.query("mismatch < 0").nsmallest(LISTED, "mismatch"), *columns
-        ),
+        _stop_table("underserved", result.underserved.head(LISTED), *columns),
+        _stop_table("overserved", result.overserved.head(LISTED), *columns),
         show_chart("contingency", transit_charts.contingency(result)),
     ]
-    return Update(
-        html={"no-places": "" if stops["places"].any() else finding(NO_PLACES)}, props=props
-    )
+    markup = {"no-places": finding(NO_PLACES), "underserved-files": ""}
+    if stops["places"].any():
+        files = download_buttons("underserved", ("gpkg", "geojson", "csv"))
+        markup = {"no-places": "", "underserved-files": files}
+    return Update(html=markup, props=props)
 
 
-def _journeys_layout(page: Page, visit: Visit) -> list[Any]:
+def _journeys_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Three ways to go",
@@ -117,8 +113,7 @@ def _journeys_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _journeys(visit: Visit) -> Update:
-    result = study(visit)
+def _journeys(result: TransitRoles, visit: Visit) -> Update:
     look, names = look_of(visit, result), result.supernodes["name"]
     origin, node = (node_in(result, visit.query[key]) for key in ("origin", "select"))
     if origin is None and node is not None:  # here, the first click is the start
@@ -133,7 +128,7 @@ def _journeys(visit: Visit) -> Update:
     return Update(html={"journey-step": step, "journeys": journey_cards(result, look.journeys)})
 
 
-def _what_if_layout(page: Page, visit: Visit) -> list[Any]:
+def _what_if_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         setting(page, visit, "off"),
         html.Div(id="change-finding"),
@@ -141,8 +136,7 @@ def _what_if_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _what_if(visit: Visit) -> Update:
-    result = study(visit)
+def _what_if(result: TransitRoles, visit: Visit) -> Update:
     changes, text = result.changes, "Choose a line, and the stops that would change role light up."
     if result.settings.off:
         cut_off = (changes["role_without"] == result.network_roles.apart).sum()
@@ -163,7 +157,7 @@ def _what_if(visit: Visit) -> Update:
     return Update(html={"change-finding": finding(text)}, props=props)
 
 
-def _research_layout(page: Page, visit: Visit) -> list[Any]:
+def _research_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Choosing alpha",
@@ -180,8 +174,7 @@ def _research_layout(page: Page, visit: Visit) -> list[Any]:
     ]
 
 
-def _research(visit: Visit) -> Update:
-    result = study(visit)
+def _research(result: TransitRoles, visit: Visit) -> Update:
     charts = {"trade-off": transit_charts.trade_off, "silhouettes": transit_charts.silhouettes}
     return Update(props=[show_chart(name, draw(result)) for name, draw in charts.items()])
 
@@ -189,7 +182,7 @@ def _research(visit: Visit) -> Update:
 TABS = (
     Tab("roles", "Roles", _roles_layout, _roles),
     Tab("compare", "Compare", _compare_layout, _compare),
-    Tab("journeys", "Journeys", _journeys_layout, _journeys),
-    Tab("what-if", "What if", _what_if_layout, _what_if),
-    Tab("research", "Research", _research_layout, _research),
+    Tab("journeys", "Journeys", _journeys_layout, _journeys, reported=False),
+    Tab("what-if", "What if", _what_if_layout, _what_if, reported=False),
+    Tab("research", "Research", _research_layout, _research, reported=False),
 )

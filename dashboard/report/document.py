@@ -1,0 +1,98 @@
+"""The report: the page's own views, with everything that they need inside one file."""
+
+import base64
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from markupsafe import Markup
+from plotly.io.json import to_json_plotly
+from plotly.offline import get_plotlyjs
+
+from core.errors import CityPatternsError, SettingError
+from core.labels import counted
+from dashboard.config import ASSETS
+from dashboard.figures.layers import Atlas
+from dashboard.figures.markup import finding, render
+from dashboard.figures.svg_map import svg_map
+from dashboard.pages.page import AnyPage, Page, R
+from dashboard.pages.pinning import with_pin
+from dashboard.report.printer import Printer, still
+from dashboard.server.visit import Visit
+
+STYLES = ("css/base.css", "css/charts.css", "css/widgets.css", "report/report.css")
+SCRIPTS = ("js/images.js", "report/report.js")
+
+
+def shown(page: Page[R], result: R, visit: Visit) -> tuple[Atlas, Mapping[str, str]]:
+    """Return the maps as the page shows them, and the markup that goes with them."""
+    update = page.about(result, visit) | with_pin(page, result, visit)
+    if update.atlas is None:
+        raise SettingError("These settings give no map. Change them first.")
+    return update.atlas, update.html
+
+
+def report(
+    page: Page[R], result: R, visit: Visit, summary: Mapping[str, Any], command: str
+) -> Markup:
+    """Return the findings, maps, tabs, settings and credits, and the command that makes them."""
+    atlas, markup = shown(page, result, visit)
+    printer, tabs = Printer(visit), {}
+    for tab in page.tabs:
+        if tab.reported or tab.name == visit.query["tab"]:
+            visit.progress(f"Writing the report: {tab.title}")
+            try:
+                tabs[tab.title] = printer.tab(tab.layout(page, visit), tab.view(result, visit))
+            except CityPatternsError as error:
+                tabs[tab.title] = finding(str(error))
+    inputs = [*summary["inputs"], *filter(None, [summary.get("places")])]
+    findings = summary["findings"]
+    return render(
+        "report.html",
+        title=page.title,
+        subject=_subject([each["name"] for each in summary["inputs"] if "name" in each]),
+        today=f"{date.today():%-d %B %Y}",
+        findings=[findings] if isinstance(findings, str) else findings,
+        map=svg_map(atlas, visit.map_views),
+        pin=Markup(still(markup["pin"])).replace(Markup('"moves" popover'), Markup('"moves"')),
+        tabs={title: printed for title, printed in tabs.items() if printed.strip()},
+        settings=_settings(page, summary["settings"]),
+        notes=still(markup["notes"]),
+        credits=atlas.credits,
+        inputs={each["sha256"]: each.get("name", "") for each in inputs},
+        versions=summary["versions"],
+        command=command,
+        styles=_styles(),
+        figures=Markup(to_json_plotly(printer.figures)),
+        plotly=Markup(get_plotlyjs() if printer.figures else ""),
+        script=Markup("\n".join((ASSETS / name).read_text("utf-8") for name in SCRIPTS)),
+    )
+
+
+def _subject(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names) if len(names) <= 6 else counted(len(names), "data set")
+
+
+def _settings(page: AnyPage, values: Mapping[str, Any]) -> list[tuple[str, str, bool]]:
+    """Return each setting's label, its value, and whether that is the default."""
+    rows = []
+    for name, value in values.items():
+        parameter, each = page.parameters[name], value if isinstance(value, list) else [value]
+        text = ", ".join(map(parameter.describe, each))
+        rows.append((parameter.label, text, each == [parameter.default]))
+    return rows
+
+
+def _styles() -> Markup:
+    """Return the style sheets with the fonts inside them, and without their icons."""
+
+    def embedded(link: re.Match[str]) -> str:
+        if not link[1].endswith(".woff2"):
+            return "none"
+        font = base64.b64encode((ASSETS / link[1]).read_bytes()).decode()
+        return f"url(data:font/woff2;base64,{font})"
+
+    sheets = "\n".join((ASSETS / name).read_text("utf-8") for name in STYLES)
+    return Markup(re.sub(r"url\(\.\./([^)]+)\)", embedded, sheets))
