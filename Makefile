@@ -17,7 +17,7 @@ check: .venv/.installed
 	$(BIN)/lint-imports
 
 wheel: .venv/.installed
-	scripts/check-wheel
+	scripts/check-wheel $(ARGS)
 
 bench: .venv/.installed
 	scripts/ensure-chromium

@@ -1,3 +1,6 @@
+from .crossing.analysis import Crossing as Crossing
+from .crossing.api import combine as combine
+from .crossing.settings import CrossingSettings as CrossingSettings
 from .districts.analysis import Districts as Districts
 from .districts.api import find_districts as find_districts
 from .districts.settings import DistrictSettings as DistrictSettings
@@ -8,6 +11,7 @@ from .events.analysis import EventNetworks as EventNetworks
 from .events.api import event_networks as event_networks
 from .events.settings import EventSettings as EventSettings
 from .events.synthetic import planted_events as planted_events
+from .files import export as export
 from .graph.network import Network as Network
 from .graph.street_network import StreetNetwork as StreetNetwork
 from .io.events import Events as Events

@@ -73,6 +73,8 @@ class Parameter:
         """Write a value for a reader."""
         if isinstance(value, bool):
             return "on" if value else "off"
+        if value == "":
+            return "not set"
         if not value and (self.blank or not isinstance(value, Real)):
             return self.blank or "none"
         if isinstance(value, tuple):

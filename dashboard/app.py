@@ -11,6 +11,7 @@ from dashboard.config import ASSETS, Config
 from dashboard.figures.markup import render
 from dashboard.pages.registry import PAGES
 from dashboard.server import jobs, routes
+from dashboard.server.log import keep_warnings_bare
 from dashboard.server.services import services_for
 from dashboard.server.store import MAX_UPLOAD_BYTES
 from dashboard.server.views import warm_up
@@ -55,6 +56,7 @@ def create_app(config: Config) -> Dash:
 
 def create_server(config: Config) -> flask.Flask:
     """Build the app, and do the slow first-time work before the first visitor has to."""
+    keep_warnings_bare()
     jobs.start_launcher()
     warm_up(config)
     server: flask.Flask = create_app(config).server

@@ -6,7 +6,18 @@ import * as state from "./state.js";
 import { Status } from "./status.js";
 
 const POLL_MS = 120;
+const RETRY_MS = [200, 1000];
 const TAB = [...crypto.getRandomValues(new Uint32Array(2))].join("-");
+
+/** A worker that dies takes its requests with it, and another can answer them. */
+async function insist(body) {
+  for (const wait of RETRY_MS) {
+    const answer = await call("POST", "view", body);
+    if (!answer.unanswered) return answer;
+    await sleep(wait);
+  }
+  return call("POST", "view", body);
+}
 
 export class Channel {
   /** `apply` takes a finished view; `have` lists geometry that need not be sent again. */
@@ -44,7 +55,7 @@ export class Channel {
     const body = { page: this.page, place: `${TAB}/${this.name}`, view, query, have: this.have() };
     const again = (text) => button(text, () => this.ask(view, query, handlers));
     const note = this.hasResult && this.staleNote;
-    let answer = await call("POST", "view", body);
+    let answer = await insist(body);
     while (answer.status === "running") {
       if (answer.partial) await this.applyPart(answer.partial, query);
       this.status.progress(answer.stage, answer.done, () => (this.cancelling = true));
@@ -54,7 +65,7 @@ export class Channel {
         await call("POST", "cancel", body);
         return handlers.cancelled?.() ?? this.status.problem("stopped", "Stopped.", note, again("Resume"));
       }
-      answer = await call("POST", "view", body);
+      answer = await insist(body);
     }
     if (answer.partial) await this.applyPart(answer.partial, query);
     if (answer.status === "done") {

@@ -49,7 +49,8 @@ function write(key, text) {
 /** Show the controls that apply and each slider's value, and hatch the range that another setting makes useless. */
 function describeControls() {
   for (const each of all("[data-when]")) {
-    each.classList.toggle("applies", each.dataset.among.split(" ").includes(state.get(each.dataset.when)));
+    const among = each.dataset.among.split(" ");
+    each.classList.toggle("applies", each.dataset.when.split(" ").some((key) => among.includes(state.get(key))));
   }
   const valueOf = (key) => Number(controls.get(key)?.value);
   for (const slider of all("[data-slider]")) {

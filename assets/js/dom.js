@@ -28,6 +28,6 @@ export async function call(method, path, body) {
     const reply = await fetch(`${prefix}api/${path}`, { method, headers, body: JSON.stringify(body) });
     return await reply.json();
   } catch {
-    return { status: "error", message: "The server did not answer. Check that it is running." };
+    return { status: "error", unanswered: true, message: "The server did not answer. Check that it is running." };
   }
 }

@@ -82,6 +82,12 @@ class Districts(DistrictChain):
         }
         return pd.DataFrame(table, pd.RangeIndex(1, len(nodes) + 1, name="district"))
 
+    @property
+    def district_names(self) -> list[str]:
+        """Each district's number, with its main street if it has one."""
+        streets = self.districts["main_street"].items()
+        return [f"{number} · {name}" if name else f"district {number}" for number, name in streets]
+
     @step("Outlining districts", upto="seed")
     def outlines(self) -> gpd.GeoDataFrame:
         """`districts`, with a polygon for each."""

@@ -68,6 +68,18 @@ class Paths:
         return cls.from_lines(shapely.get_rings(shapely.get_parts(areas)))
 
     @classmethod
+    def filling(cls, areas: Any) -> Self:
+        """Make one line of each Shapely area, which fills it by the non-zero rule.
+
+        It runs around every ring, and back to its start after each, which encloses nothing.
+        """
+        lines = []
+        for area in shapely.orient_polygons(areas):
+            rings = cls.around(area)
+            lines.append(np.insert(rings.lonlat, rings.offsets[1:], rings.lonlat[0], axis=0))
+        return cls(np.vstack(lines), offsets_of(np.array(list(map(len, lines)))))
+
+    @classmethod
     def straight(cls, ends: Floats) -> Self:
         """Make a straight line of each pair of positions."""
         return cls(ends.reshape(-1, 2), np.arange(len(ends) + 1) * 2)
@@ -100,6 +112,14 @@ class Paths:
         steps = np.append(distance_m(self.lonlat[:-1], self.lonlat[1:]), 0)
         steps[self.offsets[1:] - 1] = 0
         return steps
+
+    def along(self, metres: Floats) -> tuple[Floats, Ints]:
+        """Return the points so far along all the lines laid end to end, and the line of each."""
+        reached = np.append(0, np.cumsum(self._steps_m()[:-1]))
+        after = np.searchsorted(reached, metres, "right").clip(1, len(reached) - 1)
+        share = ratio(metres - reached[after - 1], reached[after] - reached[after - 1])[:, None]
+        lonlat = (1 - share) * self.lonlat[after - 1] + share * self.lonlat[after]
+        return lonlat, self.line_of_vertex[after]
 
     def middles(self) -> Floats:
         """Return the point halfway along each line."""

@@ -7,6 +7,7 @@ import click
 
 from core.errors import AmbiguousInput, CityPatternsError
 from dashboard.cli.batch import batch
+from dashboard.cli.combine import combine
 from dashboard.cli.data import inspect, place
 from dashboard.cli.districts import districts
 from dashboard.cli.events import events
@@ -42,6 +43,7 @@ class _Commands(click.Group):
         transit,
         districts,
         network,
+        combine,
         batch,
         inspect,
         place,

@@ -90,6 +90,7 @@ def number_column(field: str, title: str, spec: str = ",", width: int = 84) -> d
         "headerTooltip": title,
         "type": "rightAligned",
         "width": width,
+        "context": spec,
         "valueFormatter": {"function": formatter},
     }
 

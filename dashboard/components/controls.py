@@ -95,9 +95,9 @@ def grouped_choice(
     )
 
 
-def only_when(key: str, values: Iterable[str], content: Any) -> Any:
-    """Show something only while a key of the URL has one of some values."""
-    return html.Div(content, **attributes(when=key, among=" ".join(values)))
+def only_when(keys: str, values: Iterable[str], content: Any) -> Any:
+    """Show something only while any of some keys of the URL has one of some values."""
+    return html.Div(content, **attributes(when=keys, among=" ".join(values)))
 
 
 def offer(

@@ -126,7 +126,10 @@ def analysis_layout(
         [
             dmc.TabsList([dmc.TabsTab(tab.title, value=tab.name) for tab in page.tabs], grow=True),
             status("tab"),
-            *(dmc.TabsPanel(tab.layout(page, visit), value=tab.name) for tab in page.tabs),
+            *(
+                dmc.TabsPanel(tab.layout(page, visit), value=tab.name, tabIndex=0)
+                for tab in page.tabs
+            ),
         ],
         id={"control": "tab"},
         value=visit.query["tab"],

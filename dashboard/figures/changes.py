@@ -11,9 +11,9 @@ import pandas as pd
 from core.arrays import Flags, Ints
 from core.graph.geometry import Paths
 from core.labels import counted
-from dashboard.figures.layers import Layer, LegendEntry, Scene, Style
+from dashboard.figures.layers import MOST_STYLES, Layer, LegendEntry, Scene, Style
 
-ABSENT = "–"
+ABSENT = "none"
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ class Changes:
             _classes(layer)[rows[self._recoloured]].astype(int)
             for layer, rows in zip((self.before, self.after), self._pairs, strict=True)
         )
-        counts = pd.Series(one * 256 + other).value_counts().sort_index().nlargest(most)
+        counts = pd.Series(one * MOST_STYLES + other).value_counts().sort_index().nlargest(most)
         return [
-            (self.before.styles[cell // 256], self.after.styles[cell % 256], count)
+            (self.before.styles[cell // MOST_STYLES], self.after.styles[cell % MOST_STYLES], count)
             for cell, count in counts.items()
         ]
 

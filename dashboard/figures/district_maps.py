@@ -62,11 +62,7 @@ def node_name(result: Districts, node: int) -> str:
 
 def district_styles(result: Districts) -> list[Style]:
     """Return a style for each district, then for what is cut off."""
-    named = zip(result.districts["main_street"].items(), result.colours, strict=True)
-    styles = [
-        solid(theme.category(colour), f"{number} · {street}" if street else f"district {number}")
-        for (number, street), colour in named
-    ]
+    styles = map(solid, map(theme.category, result.colours), result.district_names)
     return [*styles, Style(theme.UNASSIGNED, CUT_OFF)]
 
 

@@ -16,6 +16,7 @@ from dashboard.figures.theme import Colour
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
 WORLD_M = 2 * np.pi * EARTH_RADIUS_M
+MOST_STYLES = 256
 DIMMED = 0.14  # the opacity of what is not lit
 
 
@@ -61,7 +62,7 @@ class Layer:
     key
         Names the shapes, which a browser is sent only once. By default, a hash of them.
     classes
-        Each feature's place in ``styles`` (at most 256); all take the first by default.
+        Each feature's place in ``styles`` (at most `MOST_STYLES`); all take the first by default.
     lit
         If given, the other features are dimmed.
     pick

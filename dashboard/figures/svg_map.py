@@ -88,14 +88,30 @@ def _marks(layer: Layer, xy: Floats, size: float, frame: Ints) -> Iterator[dict[
     if np.count_nonzero(visible) > CROWD:
         boxes = pd.DataFrame(np.column_stack([low, high, lit]).round())
         visible &= ~boxes.duplicated(keep="last").to_numpy()
+    if layer.kind == "areas":  # in their own order, since one may lie inside another
+        for area in np.flatnonzero(visible):
+            path = path_data(
+                xy[offsets[area] : offsets[area + 1]], offsets[area : area + 2] - offsets[area]
+            )
+            style, opacity = layer.styles[classes[area]], 1 if lit[area] else DIMMED
+            yield {
+                "kind": "areas",
+                "style": style,
+                "size": 0,
+                "opacity": opacity,
+                "points": [],
+                "path": path,
+            }
+        return
+    commonest_first = np.argsort(-np.bincount(classes), kind="stable")  # so it hides no other
     for is_lit in (False, True):
-        for index, style in enumerate(layer.styles):
+        for index in commonest_first:
             chosen = np.flatnonzero(visible & (lit == is_lit) & (classes == index))
             if not len(chosen):
                 continue
             mark = {
                 "kind": layer.kind,
-                "style": style,
+                "style": layer.styles[index],
                 "size": size,
                 "opacity": 1 if is_lit else DIMMED,
             }

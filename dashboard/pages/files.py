@@ -17,10 +17,10 @@ MAP, REPORT = "map.svg", "report.html"
 def listing(page: AnyPage, visit: Visit) -> Update:
     """Show every file, with a button for each of its formats."""
     outputs = page.outputs(page.study(visit), visit)
-    kinds = {
+    kinds: dict[str, tuple[Any, tuple[str, ...]]] = {
         "Layers for a GIS": (outputs.layers, ("gpkg", "geojson")),
-        "Tables": (outputs.tables, ("csv",)),
         "Networks": (outputs.networks, ("graphml",)),
+        "Tables": (outputs.tables, ("csv",)),
     }
     groups: dict[str, list[Any]] = {"Pictures": [("map", "The map as shown", ("png", "svg"))]}
     groups |= {

@@ -1,4 +1,4 @@
-"""The home page: the five questions, beside a real answer to the first."""
+"""The home page: the questions, beside a real answer to the first."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,6 +24,7 @@ QUESTIONS = (
     ("transit", "Transit roles", "What part does each stop play?"),
     ("districts", "Districts", "Which districts do the streets make?"),
     ("networks", "Motif lab", "Which small patterns mark a network?"),
+    ("combine", "Combine", "How does one layer go with another?"),
 )
 
 

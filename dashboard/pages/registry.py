@@ -1,5 +1,6 @@
 """Every page, by its path."""
 
+from dashboard.pages.combine import COMBINE
 from dashboard.pages.districts.page import DISTRICTS
 from dashboard.pages.events.page import EVENTS
 from dashboard.pages.home import HOME
@@ -8,5 +9,5 @@ from dashboard.pages.page import AnyPage
 from dashboard.pages.streets.page import STREETS
 from dashboard.pages.transit.page import TRANSIT
 
-_ALL: tuple[AnyPage, ...] = HOME, STREETS, EVENTS, TRANSIT, DISTRICTS, NETWORKS
+_ALL: tuple[AnyPage, ...] = HOME, STREETS, EVENTS, TRANSIT, DISTRICTS, NETWORKS, COMBINE
 PAGES = {page.path: page for page in _ALL}

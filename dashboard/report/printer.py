@@ -14,6 +14,7 @@ from dashboard.pages.page import Update
 from dashboard.server.visit import Visit
 
 PRINTED_ROWS = 15
+_CONTROLS = frozenset(("slider", "data-input", "on-screen"))
 _INSTRUCTION = re.compile(r"(?:^|(?<=\. ))(?:Click|Select|Drag|Sort|Download) .*?\.(?: |$)")
 
 
@@ -40,10 +41,10 @@ class Printer:
         if not isinstance(part, html.Section | html.Div | html.P):
             return Markup()
         props = vars(part)
-        if "id" in props:
-            return still(self._update.html.get(props["id"], ""))
         if not self._applies(props):
             return Markup()
+        if "id" in props:
+            return still(self._update.html.get(props["id"], ""))
         if isinstance(part, html.P):
             text = _INSTRUCTION.sub("", props["children"])
             return Markup('<p class="help">{}</p>').format(text)
@@ -57,8 +58,9 @@ class Printer:
 
     def _applies(self, props: dict[str, Any]) -> bool:
         if "data-when" in props:
-            return self._visit.query[props["data-when"]] in props["data-among"].split()
-        return props.get("className") not in ("slider", "data-input")
+            among = props["data-among"].split()
+            return any(self._visit.query[key] in among for key in props["data-when"].split())
+        return _CONTROLS.isdisjoint(props.get("className", "").split())
 
     def _filled(self, component_id: dict[str, str]) -> Any:
         return next((props for each, props in self._update.props if each == component_id), {})
@@ -83,7 +85,10 @@ def _cell(row: dict[str, Any], column: dict[str, Any]) -> str:
     if "field" not in column:
         return Markup('<div class="bar" style="background: {}"></div>').format(row["bar"])
     value = row[column["field"]]
-    return value if isinstance(value, str) else "" if pd.isna(value) else number_text(value)
+    if isinstance(value, str) or pd.isna(value):
+        return value if isinstance(value, str) else ""
+    spec = column.get("context", "")
+    return format(value, spec) if spec.endswith(("f", "%")) else number_text(value)
 
 
 def still(markup: str) -> Markup:

@@ -3,6 +3,7 @@
 import logging
 import os
 import traceback
+import warnings
 from typing import Any
 
 
@@ -29,3 +30,12 @@ handler.setFormatter(_WithoutMessages("[%(asctime)s] [%(process)d] [%(levelname)
 log = logging.getLogger("dashboard")
 log.addHandler(handler)
 log.propagate = False
+
+
+def keep_warnings_bare() -> None:
+    """Log a library's warning by its kind and place alone, since it too may quote data."""
+
+    def show(message: Any, category: type, filename: str, lineno: int, *_: Any) -> None:
+        log.warning("%s at %s:%d", category.__name__, filename, lineno)
+
+    warnings.showwarning = show  # type: ignore[assignment]

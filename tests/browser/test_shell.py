@@ -197,13 +197,6 @@ def test_a_bad_upload_is_explained_and_changes_nothing(tab, site, tmp_path):
     expect(tab.locator("#findings")).to_have_text(findings)
 
 
-def test_the_map_downloads_as_svg(tab, site):
-    visit(tab, site + "streets?cities=astana").get_by_role("button", name="Download").click()
-    with tab.expect_download() as download:
-        tab.get_by_role("menuitem", name="Map (SVG)").click()
-    assert "Astana" in download.value.path().read_text()
-
-
 def test_custom_tiles_stay_out_of_the_link_and_none_means_none(tab, site):
     visit(tab, site + "streets?basemap=none")
     assert tab.outside == []

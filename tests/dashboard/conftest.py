@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -21,6 +22,15 @@ class Browser:
         while (answer := self.ask(*args, **query))["status"] == "running":
             time.sleep(0.03)
         return answer
+
+    def download(self, page, file, **query):
+        answer = self.view("file", page, file=file, **query)
+        assert answer["status"] == "done", answer
+        return self.http.get(f"/api/{answer['download']}")
+
+    def files(self, page, **query):
+        listed = self.view("files", page, **query)["html"]["files"]
+        return re.findall(r'data-download="([^"]+)(?<!png)"', listed)
 
     def send(self, name, content):
         return self.http.put("/api/datasets", data=content, headers={"X-File-Name": name})

@@ -135,3 +135,16 @@ def test_a_cluster_that_is_not_there_is_said_plainly(cluster, monkeypatch):
     monkeypatch.setattr("core.parallel.CONNECT_S", 1)
     with pytest.raises(SettingError, match="No Dask cluster"), on_cluster(address):
         pass
+
+
+def test_false_and_listed_files_count_in_a_study(tmp_path):
+    study = tmp_path / "study.toml"
+    study.write_text(
+        '[[study]]\ncommand = "network census"\nsources = "ecoli"\ndirected = false\n'
+        '[[study]]\ncommand = "streets"\nsources = "astana"\ntransfer = [["a.geojson"]]\n'
+    )
+    (tmp_path / "a.geojson").write_text("one")
+    census, before = read_study(study)
+    assert census.arguments == ["--undirected"]
+    (tmp_path / "a.geojson").write_text("another")
+    assert read_study(study)[1].id != before.id

@@ -74,7 +74,7 @@ def test_the_page_the_command_and_python_agree(owner, tmp_path):
     query = {"streets": owner.upload("t.geojson", streets.read_bytes(), "streets", "districts")}
     query |= {"reference": owner.upload("z.gpkg", zones.read_bytes(), "reference", "districts")}
     query |= {"graph": "strokes", "districts": "3"}
-    table = owner.http.get("/api/download/districts/nodes.csv", query_string=query)
+    table = owner.download("districts", "nodes.csv", **query)
     assert table.text == (tmp_path / "out/nodes.csv").read_text()
-    shapes = owner.http.get("/api/download/districts/districts.geojson", query_string=query)
+    shapes = owner.download("districts", "districts.geojson", **query)
     assert len(json.loads(shapes.text)["features"]) == 3

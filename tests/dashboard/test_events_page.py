@@ -35,8 +35,8 @@ def test_every_view_and_download_answers(owner, name, query):
     query = query | {"events": upload(owner, name), "permutations": "99", "at": "nowhen"}
     for view in VIEWS:
         assert owner.view(view, "events", **query)["status"] == "done", view
-    for file in PAGES["events"].downloads:
-        assert owner.http.get(f"/api/download/events/{file}", query_string=query).status_code == 200
+    for file in owner.files("events", **query):
+        assert owner.download("events", file, **query).data, file
 
 
 def test_a_category_is_text_and_can_be_chosen_whatever_it_holds(owner):
@@ -94,8 +94,8 @@ def test_the_command_the_page_and_python_agree(owner, tmp_path):
         "slot", "radius_m", "events", "links", "in_star", "out_star", "path",
         "z_in_star", "z_out_star", "z_path", "p_in_star", "p_out_star", "p_path",
     ]  # fmt: skip
-    query = "events=synthetic_events&permutations=99&seed=4"
-    sent = pd.read_csv(io.BytesIO(owner.http.get(f"/api/download/events/slots.csv?{query}").data))
+    file = owner.download("events", "slots.csv", events="synthetic_events", permutations=99, seed=4)
+    sent = pd.read_csv(io.BytesIO(file.data))
     shared = sent.columns.drop("rise")  # which depends on the radius before
     same_radius = written.query("radius_m == 500").reset_index(drop=True)
     pd.testing.assert_frame_equal(same_radius[shared], sent[shared])

@@ -1,6 +1,7 @@
 import errno
 import io
 import shutil
+import warnings
 
 import pytest
 
@@ -8,7 +9,7 @@ from dashboard.app import create_app
 from dashboard.config import Config
 from dashboard.pages.library import LIBRARY_VIEWS
 from dashboard.server import routes
-from dashboard.server.log import handler
+from dashboard.server.log import handler, keep_warnings_bare
 
 PRIVATE = "14 Harbour Lane"
 
@@ -48,3 +49,11 @@ def test_the_log_says_what_failed_and_where_but_quotes_no_data(
     for fact in ("KeyError", "in fail", "No space left on device"):
         assert fact in logged.getvalue()
     assert PRIVATE not in logged.getvalue() + capfd.readouterr().err
+
+
+def test_a_warning_is_logged_without_its_message(logged):
+    with warnings.catch_warnings():
+        keep_warnings_bare()
+        warnings.warn(PRIVATE, RuntimeWarning, stacklevel=1)
+    assert "RuntimeWarning at" in logged.getvalue()
+    assert PRIVATE not in logged.getvalue()

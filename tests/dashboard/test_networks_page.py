@@ -55,9 +55,7 @@ def test_each_question_gives_the_same_on_the_page_and_the_command_line(
             assert "<i>" not in "".join(answer["html"].values())
 
     def download(name):
-        reply = owner.http.get(f"/api/download/networks/{name}", query_string=query)
-        assert reply.status_code == 200, reply.text
-        return reply.text
+        return owner.download("networks", name, **query).text
 
     listed = pd.read_csv(io.StringIO(download("instances.csv")))
     assert len(json.loads(download("instances.geojson"))["features"]) == len(listed)
@@ -78,7 +76,7 @@ def test_each_question_gives_the_same_on_the_page_and_the_command_line(
         tmp_path,
     )
     assert done.exit_code == 0, done.output
-    assert download("table.csv") in [file.read_text() for file in tmp_path.glob("*.csv")]
+    assert all(download(file.name) == file.read_text() for file in tmp_path.glob("*.csv"))
 
 
 @pytest.mark.parametrize("question", QUESTIONS)

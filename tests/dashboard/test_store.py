@@ -19,9 +19,9 @@ def test_an_upload_is_private_until_shared_and_again_after(owner, stranger):
 
     def stranger_sees():
         page = stranger.view(cities=dataset)["status"] == "done"
-        file = stranger.http.get(f"/api/download/streets/junctions.csv?cities={dataset}")
+        file = stranger.view("file", cities=dataset, file="junctions.csv")
         name = "town" in json.dumps(stranger.view("library", cities=dataset))
-        assert page == (file.status_code == 200) == name
+        assert page == (file["status"] == "done") == name
         return page
 
     assert owner.view(cities=dataset)["status"] == "done"

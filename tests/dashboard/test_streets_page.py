@@ -74,7 +74,7 @@ def test_the_page_the_download_and_python_agree(owner):
     layer = dots(owner.view(cities="gothenburg", alpha="0.6"))
     names = expected.junctions["motif"].astype("str").fillna("unassigned").tolist()
     assert [layer["styles"][each]["label"] for each in bytes_of(layer["classes"])] == names
-    file = owner.http.get("/api/download/streets/junctions.csv?cities=gothenburg&alpha=0.6")
+    file = owner.download("streets", "junctions.csv", cities="gothenburg", alpha="0.6")
     assert pd.read_csv(io.BytesIO(file.data))["motif"].fillna("unassigned").tolist() == names
 
 
@@ -123,7 +123,7 @@ def test_names_from_files_stay_text(owner):
         assert "<img" not in json.dumps([answer["html"], figures]), view
     assert "&lt;img" in owner.view(**query)["html"]["detail"]
     table, svg = (
-        owner.http.get(f"/api/download/streets/{name}?cities={dataset}").text
+        owner.download("streets", name, cities=dataset).text
         for name in ("junctions.csv", "map.svg")
     )
     assert table.splitlines()[1].startswith("'=<img")
@@ -132,7 +132,7 @@ def test_names_from_files_stay_text(owner):
 
 def test_the_svg_has_every_junction_a_legend_a_scale_and_credits(owner):
     def drawn(view):
-        text = owner.http.get(f"/api/download/streets/map.svg?cities=gothenburg&view0={view}").text
+        text = owner.download("streets", "map.svg", cities="gothenburg", view0=view).text
         return text.count("<circle"), " ".join(ElementTree.fromstring(text).itertext())
 
     whole, words = drawn("11.5,57.5,12.5,57.9")

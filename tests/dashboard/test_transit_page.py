@@ -35,10 +35,8 @@ HOSTILE = "=<img src=x>"
 def test_every_view_and_download_answers(owner, query):
     for view in VIEWS:
         assert owner.view(view, "transit", **query)["status"] == "done", view
-    for file in PAGES["transit"].downloads:
-        assert (
-            owner.http.get(f"/api/download/transit/{file}", query_string=query).status_code == 200
-        )
+    for file in owner.files("transit", **query):
+        assert owner.download("transit", file, **query).data, file
 
 
 @pytest.mark.parametrize("feeds", ["monaco", "cairns"])
@@ -69,9 +67,7 @@ def test_names_from_feeds_and_places_stay_text(owner, tmp_path):
         )
         figures = [props["figure"] for _, props in answer["props"] if "figure" in props]
         assert "<img" not in json.dumps([answer["html"], figures]), view
-    assert (
-        "'=<img" in owner.http.get("/api/download/transit/supernodes.csv", query_string=query).text
-    )
+    assert "'=<img" in owner.download("transit", "supernodes.csv", **query).text
 
 
 def test_a_link_of_the_first_release_means_the_same_for_good():
@@ -93,9 +89,7 @@ def test_the_command_the_page_and_python_agree(owner, tmp_path):
         "network_role",
         "neighbourhood_role",
     ]
-    sent = owner.http.get(
-        "/api/download/transit/supernodes.csv?d0=60&roles=3&neighbourhood_roles=3"
-    )
+    sent = owner.download("transit", "supernodes.csv", d0=60, roles=3, neighbourhood_roles=3)
     pd.testing.assert_frame_equal(written, pd.read_csv(io.BytesIO(sent.data)))
     expected = transit_roles("monaco", d0=60, roles=3).supernodes
     assert written["neighbourhood_role"].tolist() == expected["neighbourhood_role"].tolist()

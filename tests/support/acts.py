@@ -48,6 +48,13 @@ def upload(tab, path, button="Upload streets"):
     settle(tab)
 
 
+def saved(tab, button):
+    """Click a button, and return the file that it downloads."""
+    with tab.expect_download() as download:
+        button.click()
+    return download.value.path()
+
+
 def open_tab(tab, title):
     tab.get_by_role("tab", name=title).click()
     settle(tab)

@@ -1,6 +1,7 @@
 // One layer on its own canvas. Leaflet slides and scales it; it is redrawn once the map rests.
 
 import { nextFrame } from "../dom.js";
+import { Areas } from "./areas.js";
 import { Lines } from "./lines.js";
 import { Points } from "./points.js";
 
@@ -19,7 +20,7 @@ export class Sheet {
     if (isSame) return;
     const isPoints = layer.kind === "points";
     if (!isSameView) {
-      const Shapes = isPoints ? Points : Lines;
+      const Shapes = { points: Points, areas: Areas }[layer.kind] ?? Lines;
       this.shapes = new Shapes(layer.geometry, viewport, layer.size, layer.kind === "arrows");
     }
     const canvas = isSameView && isPoints ? this.canvas : viewport.newCanvas();

@@ -1,10 +1,9 @@
 """From the state in the URL to an analysis."""
 
-from core.errors import SettingError
 from core.streets.analysis import StreetMotifs
 from core.streets.chain import City
 from core.streets.settings import StreetSettings
-from dashboard.pages.inputs import polygons
+from dashboard.pages.inputs import polygons, sources
 from dashboard.server.visit import Visit
 
 MOST_CITIES, MOST_TRANSFERRED = 6, 3
@@ -22,9 +21,7 @@ def study(visit: Visit) -> StreetMotifs:
 
 
 def _cities(visit: Visit, name: str, most: int) -> list[City]:
-    if len(ids := visit.ids(name)) > most:
-        raise SettingError(f"The page takes at most {most} cities. The command line takes more.")
-    return [City(source.name, source) for source in map(visit.source, ids)]
+    return [City(source.name, source) for source in sources(visit, name, most)]
 
 
 def scope(visit: Visit, result: StreetMotifs) -> int | None:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Flags
-from core.errors import SettingError
 from core.parameters import Parameter
 from core.transit.analysis import Side, TransitRoles
 from core.transit.settings import TransitSettings
 from dashboard.figures.transit_maps import COLOURINGS, Look, role_ids
+from dashboard.pages.inputs import sources
 from dashboard.server.visit import Visit
 
 MOST_FEEDS = 8
@@ -24,11 +24,8 @@ DISPLAY = {
 
 def study(visit: Visit) -> TransitRoles:
     """Return the analysis that the URL describes."""
-    if len(ids := visit.ids("feeds")) > MOST_FEEDS:
-        raise SettingError(
-            f"The page takes at most {MOST_FEEDS} feeds. The command line takes more."
-        )
-    feeds, places = list(map(visit.source, ids)), next(map(visit.source, visit.ids("places")), None)
+    feeds = sources(visit, "feeds", MOST_FEEDS)
+    places = next(map(visit.source, visit.ids("places")), None)
     settings = TransitSettings.parse(visit.query)
     return TransitRoles(feeds, settings, places, visit.services.cache, visit.progress)
 

@@ -1,0 +1,138 @@
+"""Every result as one kind of thing: labelled points, each of which stands for an equal amount."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints, distinct_rows
+from core.districts.analysis import Districts
+from core.graph.geometry import EARTH_RADIUS_M, Paths
+from core.io.zones import Zones
+from core.streets.analysis import UNASSIGNED, StreetMotifs
+from core.transit.analysis import Side, TransitRoles
+
+MOST_KINDS = 24
+STREET_STEP_M, MOST_STREET_POINTS = 40, 150_000
+ZONE_POINTS, MOST_TRIED_POINTS = 20_000, 2_000_000
+DEGREE_M = EARTH_RADIUS_M * np.pi / 180
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A point with no label is known to be there, but is not counted.
+
+    Attributes
+    ----------
+    noun, unit, plural
+        What a label is; what a rate is per; and what a count is of.
+    colours
+        Each label's colour on its own page, or -1.
+    size
+        The amount of ``unit`` that one point stands for.
+    paths, path_labels
+        Streets to draw, and the label of each if they are what is labelled.
+    zones
+        The exact areas, of which the points are only a sample.
+    """
+
+    noun: str
+    unit: str
+    plural: str
+    lonlat: Floats
+    labels: pd.Categorical
+    colours: Sequence[int]
+    size: float = 1
+    paths: Paths | None = None
+    path_labels: Ints | None = None
+    zones: Zones | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """The labels."""
+        return list(self.labels.categories)
+
+    def shapes(self) -> NDArray[Any]:
+        """Return all that has each label as one shape."""
+        if self.zones:
+            return self.zones.shapes
+        parts, codes, join = shapely.points(self.lonlat), self.labels.codes, shapely.multipoints
+        if self.paths and self.path_labels is not None:
+            parts, codes, join = self.paths.to_lines(), self.path_labels, shapely.multilinestrings
+        return np.array([join(parts[codes == code]) for code in range(len(self.names))], object)
+
+
+def of_points(lonlat: Floats, category: pd.Categorical, unit: str) -> Layer:
+    """Label events or places by their category, the commonest first."""
+    names = pd.Series(category.astype(str)).replace("", "no category")
+    common = names.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    if len(common) > MOST_KINDS:
+        common = pd.Index([*common[: MOST_KINDS - 1], "all other kinds"]).unique()
+    labels = pd.Categorical.from_codes(common.get_indexer(names) % len(common), common)
+    return Layer(f"kind of {unit}", unit, f"{unit}s", lonlat, labels, range(len(common)))
+
+
+def of_motifs(result: StreetMotifs) -> Layer:
+    """Label junctions by motif."""
+    names = [*result.motif_names, UNASSIGNED]
+    codes = np.where(result.measured.counted, result.labels % len(names), -1)
+    return Layer(
+        "street motif",
+        "junction",
+        "junctions",
+        np.vstack([network.lonlat for network in result.networks]),
+        pd.Categorical.from_codes(codes, names),
+        [*(motif.colour for motif in result.motifs), -1],
+        paths=Paths.joined([network.paths for network in result.networks]),
+    )
+
+
+def of_districts(result: Districts) -> Layer:
+    """Label points at even steps along the streets by district."""
+    dual = result.dual
+    of_line = result.partition.district[dual.owner]
+    total_m = dual.lengths_m.sum()
+    count = int(np.clip(total_m / STREET_STEP_M, 1, MOST_STREET_POINTS))
+    lonlat, line = dual.paths.along((np.arange(count) + 0.5) * total_m / count)
+    labels = pd.Categorical.from_codes(of_line[line], result.district_names)
+    unit, size = "km of street", total_m / count / 1000
+    return Layer("district", unit, unit, lonlat, labels, result.colours, size, dual.paths, of_line)
+
+
+def of_roles(result: TransitRoles, side: Side) -> Layer:
+    """Label supernodes by either role."""
+    labels = result.supernodes[f"{side}_role"].array
+    colours = [*result.colours(side), -1]
+    return Layer(f"{side} role", "stop", "stops", result.nodes.lonlat, labels, colours)
+
+
+def of_zones(zones: Zones) -> Layer:
+    """Label the points of an even lattice by zone. A zone that has none gets one of its own."""
+    boxes = shapely.bounds(shapely.get_parts(zones.shapes)).reshape(-1, 2, 2)
+    squeeze = np.array([np.cos(np.radians(boxes[..., 1].mean())), 1])
+    box_area = (np.diff(boxes, axis=1) * squeeze * DEGREE_M).prod(axis=2).sum()
+    cell_m2 = max(areas_km2(zones.shapes).sum() * 1e6 / ZONE_POINTS, box_area / MOST_TRIED_POINTS)
+    step = np.sqrt(cell_m2) / DEGREE_M / squeeze
+    cells = np.vstack(
+        [
+            np.mgrid[west:east, south:north].reshape(2, -1).T
+            for (west, south), (east, north) in np.ceil(boxes / step).astype(int)
+        ]
+    )
+    lattice = cells[distinct_rows(cells)[0]] * step
+    zone, point = zones.members(lattice)
+    missed = np.setdiff1d(np.arange(len(zones.names)), zone)
+    own = shapely.get_coordinates(shapely.point_on_surface(zones.shapes[missed]))
+    labels = pd.Categorical.from_codes(np.append(zone, missed), zones.names)
+    lonlat, colours = np.vstack([lattice[point], own]), range(len(zones.names))
+    return Layer("zone", "km²", "km²", lonlat, labels, colours, cell_m2 / 1e6, zones=zones)
+
+
+def areas_km2(shapes: Any) -> Floats:
+    """Measure shapes on a projection that keeps areas."""
+    return gpd.GeoSeries(shapes, crs=4326).to_crs(6933).area.to_numpy() / 1e6

@@ -1,0 +1,75 @@
+"""The settings of a crossing: those of the analyses that make its layers, and then its own."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.districts.settings import DistrictSettings
+from core.events.settings import EventSettings
+from core.parameters import Parameter, Settings, declare
+from core.streets.settings import StreetSettings
+from core.transit.settings import TransitSettings
+
+# Each layer's title, and the kind of data that it is made from.
+LAYERS = {
+    "events": ("Events", "events"),
+    "places": ("Places", "places"),
+    "motifs": ("Street motifs", "streets"),
+    "districts": ("Districts", "streets"),
+    "roles": ("Stops by network role", "transit"),
+    "surroundings": ("Stops by neighbourhood role", "transit"),
+    "zones": ("Your zones", "zones"),
+}
+_TITLES = {name: title for name, (title, _) in LAYERS.items()}
+
+
+def _as_in(settings: type[Settings], name: str, **changes: Any) -> Any:
+    return declare(replace(settings.parameters()[name], **changes))
+
+
+@dataclass(frozen=True)
+class CrossingSettings(Settings):
+    """In the order that the steps use them."""
+
+    network: str = _as_in(StreetSettings, "network")
+    alpha: float = _as_in(StreetSettings, "alpha")
+    threshold: float = _as_in(StreetSettings, "threshold")
+    min_share: float = _as_in(StreetSettings, "min_share")
+    graph: str = _as_in(DistrictSettings, "graph")
+    districts: int = _as_in(DistrictSettings, "districts")
+    d0: float = _as_in(TransitSettings, "d0")
+    roles: int = _as_in(TransitSettings, "roles")
+    d1: float = _as_in(TransitSettings, "d1")
+    neighbourhood_roles: int = _as_in(TransitSettings, "neighbourhood_roles")
+    start: str = _as_in(EventSettings, "start")
+    end: str = _as_in(EventSettings, "end")
+    seed: int = _as_in(StreetSettings, "seed", help="For the motifs, districts and roles.")
+    count: str = declare(Parameter("places", "Count", "What is counted.", choices=_TITLES))
+    by: str = declare(Parameter("motifs", "By", "The groups to count it in.", choices=_TITLES))
+    measure: str = declare(
+        Parameter(
+            "auto",
+            "Measure",
+            "A rate is per junction, stop, km or km². A share is of all that a group holds.",
+            choices={"auto": "The usual one", "rate": "Rate", "share": "Share"},
+        )
+    )
+    reach: float = declare(
+        Parameter(
+            200.0,
+            "Reach",
+            "Each thing counts at the nearest junction, street or stop, if that is this close.",
+            unit="m",
+            low=10,
+            high=5000,
+            step=10,
+            usual=(10, 1000),
+        )
+    )
+    everywhere: bool = declare(
+        Parameter(
+            False,
+            "The counted data cover everything",
+            "Otherwise a rate leaves out what lies beyond their outline, where a zero may only "
+            "mean that nothing was recorded.",
+        )
+    )

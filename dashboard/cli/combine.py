@@ -1,0 +1,65 @@
+"""`citypatterns combine`."""
+
+from typing import Any
+
+import click
+
+from core.crossing.settings import CrossingSettings
+from core.io.options import EVENT_OPTIONS, GIS_OPTIONS, NAMED_STREET_OPTIONS, PLACE_OPTIONS
+from dashboard.cli.delivery import Delivery, delivering
+from dashboard.cli.options import reading_options, settings_options
+
+READING = NAMED_STREET_OPTIONS | EVENT_OPTIONS
+SHOWN_ROWS = 20
+
+
+@click.command()
+@click.argument("source", required=False)
+@delivering
+@click.option("--streets", metavar="FILE", help="For motifs and districts; by default SOURCE.")
+@click.option("--events", metavar="FILE", help="A table with times and positions.")
+@click.option("--transit", metavar="FILE", multiple=True, help="A feed, for roles. Repeatable.")
+@click.option("--places", metavar="FILE", help="OpenStreetMap, or a table with a category column.")
+@click.option("--zones", metavar="FILE", help="Your own polygons.")
+@click.option("--zone-column", metavar="NAME", help="The column that names the zones.")
+@settings_options(CrossingSettings)
+@reading_options(READING)
+def combine(
+    source: str | None, delivery: Delivery, transit: tuple[str, ...], **options: Any
+) -> None:
+    """Count one layer by another, such as events by street motif, with intervals.
+
+    SOURCE holds the streets. An OpenStreetMap file also serves for the transit, places and zones
+    that are not given.
+    """
+    from core.crossing import api
+    from core.crossing.export import crossing_outputs
+    from core.crossing.findings import leading_row
+    from core.io.source import find_source
+    from core.io.transit import transit_source
+    from dashboard.cli.terminal import print_summary, progress_bar
+
+    reading = {name: options.pop(name) for name in READING}
+    own = {
+        "streets": NAMED_STREET_OPTIONS,
+        "events": EVENT_OPTIONS,
+        "places": GIS_OPTIONS if options["events"] else PLACE_OPTIONS,
+        "zones": GIS_OPTIONS,
+    }
+    options["streets"] = options["streets"] or source
+    for kind, names in own.items():
+        given = {name: reading[name] for name in names}
+        if kind == "zones":
+            given["name_column"] = options.pop("zone_column")
+        options[kind] = find_source(options[kind], **given) if options[kind] else None
+    with progress_bar() as progress:
+        feeds = [transit_source(each, crs=reading["crs"]) for each in transit]
+        result = api.combine(transit=feeds, progress=progress, **options)
+        findings, table, words = result.findings, result.table, result.wording
+        sent = delivery.send("combine", result, crossing_outputs(result), progress)
+    kind = leading_row(table)["kind"]
+    rows = table[table["kind"] == kind].nlargest(SHOWN_ROWS, "value").set_index("group")
+    shown = (
+        rows[["value", "low", "high"]].map(words.figure).assign(q=rows["q"].map("{:.2g}".format))
+    )
+    print_summary([findings], [shown.rename_axis(words.measure(kind))], [*result.notes, *sent])

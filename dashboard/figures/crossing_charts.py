@@ -1,0 +1,116 @@
+"""A crossing as charts, and the card of one group."""
+
+from textwrap import shorten
+from urllib.parse import urlencode
+
+import numpy as np
+import plotly.graph_objects as go
+from markupsafe import Markup
+
+from core.events.scores import LEVEL
+from dashboard.figures import theme
+from dashboard.figures.charts import heat_map, level_line
+from dashboard.figures.crossing_maps import RATIOS, Reading, ratio_class
+from dashboard.figures.markup import figure_text, number_text, render
+from dashboard.figures.theme import figure, message, plain
+
+MOST_ROWS, MOST_COLUMNS = 20, 10
+
+
+def intervals(reading: Reading) -> go.Figure:
+    """Draw each group's figure within its interval. Of many groups, the clearest are drawn."""
+    words, rows = reading.result.wording, reading.rows
+    rows = rows[rows.index.isin(rows["p"].fillna(1).nsmallest(MOST_ROWS).index)]
+    places, names = np.arange(len(rows)), [plain(name, 22) for name in rows["group"]]
+    colours = [RATIOS[shade].colour.light for shade in ratio_class(rows["ratio"])]
+    spans = go.Bar(
+        y=places,
+        x=rows["high"] - rows["low"],
+        base=rows["low"],
+        orientation="h",
+        width=0.3,
+        marker={"color": "rgba(139,144,154,0.35)", "line": {"width": 0}},
+        hoverinfo="skip",
+    )
+    dots = go.Scatter(
+        y=places,
+        x=rows["value"],
+        mode="markers",
+        marker={
+            "size": 11,
+            "color": colours,
+            "symbol": np.where(rows["q"] <= LEVEL, "circle", "circle-open"),
+            "line": {"width": np.where(rows["q"] <= LEVEL, 0, 2)},
+        },
+        hovertext=[
+            "{}<br>{} ({} to {})".format(name, *map(words.figure, (row.value, row.low, row.high)))
+            for name, row in zip(names, rows.itertuples(), strict=True)
+        ],
+        hoverinfo="text",
+        customdata=[f"select=group:{number}" for number in rows.index],
+        cliponaxis=False,
+    )
+    drawn = figure(
+        [spans, dots], 30 * len(rows) + 56, shapes=[level_line(x=rows["overall"].iloc[0])]
+    )
+    title = words.measure(reading.kind)
+    if len(rows) < len(reading.rows):
+        title += f"; the {len(rows)} clearest of {len(reading.rows):,}"
+    # One wide interval must not squeeze the rest.
+    top = min(rows["high"].max(), 2.5 * max(rows["value"].max(), rows["overall"].iloc[0]))
+    return drawn.update_layout(
+        yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False},
+        xaxis={"range": [0, 1.03 * top], "tickformat": "" if words.as_rate else ".0%"},
+        xaxis_title_text=plain(title, 44),
+        margin_r=14,
+    )
+
+
+def kinds_by_group(reading: Reading) -> go.Figure:
+    """Draw each kind (rows) in the largest groups, as a multiple of the whole."""
+    if len(reading.kinds) < 2:
+        return message("What is counted has only one kind.")
+    largest = reading.rows.nlargest(MOST_COLUMNS, "base").sort_index()["group"]
+    table = reading.result.table.set_index(["kind", "group"])
+    grid = [[table.loc[kind, group] for group in largest] for kind in reading.kinds]
+    figure_of = reading.result.wording.figure
+    return heat_map(
+        np.log2(np.maximum([[cell["ratio"] for cell in row] for row in grid], 1 / 8)),
+        rows=[plain(kind, 18) for kind in reading.kinds],
+        columns=[plain(shorten(name, 26, placeholder="…")) for name in largest],
+        text=[
+            [f"{cell['ratio']:.1f}{'*' * int(cell['q'] <= LEVEL)}" for cell in row] for row in grid
+        ],
+        hover=[
+            [f"{plain(cell.name[1])}: {figure_of(cell['value'])}" for cell in row] for row in grid
+        ],
+        actions=[[urlencode({"kind": kind})] * len(largest) for kind in reading.kinds],
+        scale=theme.DIVERGING,
+        limits=(-2, 2),
+        xaxis_side="top",
+        xaxis_tickangle=-90,
+        xaxis_tickfont_size=10,
+        yaxis_tickfont_size=10,
+        height=30 * len(grid) + 150,
+    )
+
+
+def group_card(reading: Reading, group: int | None) -> Markup | str:
+    """Explain one group, if it has a figure."""
+    if group not in reading.rows.index:
+        return ""
+    row, words = reading.rows.loc[group], reading.result.wording
+    facts = {
+        "Here": words.figure(row["value"]),
+        "95% interval": f"{words.figure(row['low'])} to {words.figure(row['high'])}",
+        "Overall": words.figure(row["overall"]),
+        "Counted": number_text(row["count"]),
+        "In": (
+            f"{number_text(row['base'])} {(words.groups if words.as_rate else words.things).plural}"
+        ),
+        "Adjusted p": figure_text(row["q"], ".2g"),
+    }
+    subtitle = words.measure(reading.kind)
+    return render(
+        "facts_card.html", title=row["group"], subtitle=subtitle, facts=facts, lists={}, buttons={}
+    )

@@ -1,0 +1,144 @@
+"""A crossing as a map: the groups, shaded by how they compare with the whole."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Ints
+from core.crossing.analysis import Crossing
+from core.crossing.findings import leading_row
+from core.crossing.tally import ALL
+from core.graph.geometry import Paths
+from dashboard.figures import theme
+from dashboard.figures.layers import (
+    MOST_STYLES,
+    Atlas,
+    Layer,
+    LegendEntry,
+    Scene,
+    Size,
+    Style,
+    bounds_of,
+    credits_of,
+    solid,
+)
+
+COLOURINGS = {"ratio": "Against the whole", "group": "Group"}
+RATIO_EDGES = (0.5, 0.8, 1.25, 2)
+RATIOS = (
+    Style(theme.Colour("#b5541c", "#d9692a"), "under half"),
+    Style(theme.Colour("#eba46c", "#e9b78c"), "0.5 to 0.8"),
+    Style(theme.Colour("#aeb3bd", "#737a88"), "0.8 to 1.25"),
+    Style(theme.Colour("#7fa3ee", "#a3bdf5"), "1.25 to 2"),
+    Style(theme.Colour("#1f4fae", "#3f74ea"), "over twice"),
+)
+NOT_COUNTED = Style(theme.Colour("#e3e6eb", "#2a2f3a"), "not counted")
+MOST_IN_LEGEND = 24
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A crossing, for one kind of thing. One that it lacks means that of the headline."""
+
+    result: Crossing
+    wanted: str = ""
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """The kinds that there are."""
+        return list(self.result.table["kind"].unique())
+
+    @cached_property
+    def kind(self) -> str:
+        """The kind that is shown."""
+        return self.wanted if self.wanted in self.kinds else leading_row(self.result.table)["kind"]
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Its rows, by the groups' numbers, the highest first."""
+        rows = self.result.table[self.result.table["kind"] == self.kind]
+        rows = rows.set_axis(pd.Index(self.result.groups.names).get_indexer(rows["group"]))
+        return rows.sort_values("value", ascending=False, kind="stable")
+
+    @property
+    def group_of_feature(self) -> Ints:
+        """The group of each zone, street or point on the map; -1 for none."""
+        groups = self.result.groups
+        if groups.zones:
+            return self._largest_first
+        if groups.path_labels is not None:
+            return groups.path_labels
+        return np.where(self.result.tally.covered, groups.labels.codes, -1)
+
+    @cached_property
+    def _largest_first(self) -> Ints:
+        """So that a zone inside another is drawn over it."""
+        assert self.result.groups.zones
+        return np.argsort([-each.area for each in self.result.groups.zones.shapes], kind="stable")
+
+
+def ratio_class(ratios: pd.Series) -> Ints:
+    """Return each ratio's place in `RATIOS`."""
+    return np.searchsorted(RATIO_EDGES, ratios)
+
+
+def _colouring(reading: Reading, colour: str) -> tuple[list[Style], Ints, list[LegendEntry]]:
+    """Return the styles, each group's place among them, and the legend."""
+    groups, rows, words = reading.result.groups, reading.rows, reading.result.wording
+    shades, classes = ratio_class(rows["ratio"]), np.full(len(groups.names) + 1, -1)
+    legend = [LegendEntry(RATIOS[shade]) for shade in np.unique(shades)[::-1]]
+    if len(rows) >= MOST_STYLES:
+        classes[rows.index] = shades
+        return [*RATIOS, NOT_COUNTED], classes % (len(RATIOS) + 1), legend
+    colours = [RATIOS[shade].colour for shade in shades]
+    if colour == "group":
+        colours = [solid(theme.category(groups.colours[each])).colour for each in rows.index]
+    named = list(zip(colours, rows["group"], map(words.figure, rows["value"]), strict=True))
+    if colour == "group" or len(rows) <= MOST_IN_LEGEND // 2:
+        entries = zip(named[:MOST_IN_LEGEND], rows.index, strict=False)
+        legend = [
+            LegendEntry(Style(c, name), value, f"group:{n}") for (c, name, value), n in entries
+        ]
+    classes[rows.index] = np.arange(len(rows))
+    styles = [*(Style(c, f"{name}: {value}") for c, name, value in named), NOT_COUNTED]
+    return styles, classes % len(styles), legend
+
+
+def crossing_atlas(reading: Reading, colour: str, dots: bool, chosen: int | None) -> Atlas:
+    """Draw the groups and, as small ``dots``, what is counted in them."""
+    result, group = reading.result, reading.group_of_feature
+    groups, things, words = result.groups, result.things, result.wording
+    styles, classes, legend = _colouring(reading, colour)
+    look = classes[group], None if chosen is None else group == chosen, "feature:"
+    if groups.zones:
+        layers = [
+            Layer(
+                "areas", Paths.filling(groups.zones.shapes[group]), styles, Size(0, 1, 1), "", *look
+            ),
+            Layer("lines", groups.zones.outlines, [Style(theme.PAPER)], Size(12, 0.4, 1.2)),
+        ]
+    elif groups.paths and groups.path_labels is not None:
+        layers = [Layer("lines", groups.paths, styles, Size(16, 1.2, 4), "", *look)]
+    else:
+        dot = Size(70, 2.2, 10) if len(groups.lonlat) > 2000 else Size(130, 5, 14)
+        layers = [Layer("points", groups.lonlat, styles, dot, "", *look)]
+        if groups.paths:
+            layers.insert(
+                0, Layer("lines", groups.paths, [Style(theme.STREET)], Size(10, 0.5, 2.5))
+            )
+    if (look[0] == len(styles) - 1).any():
+        legend.append(LegendEntry(NOT_COUNTED))
+    if dots:
+        shown = result.tally.placed & (reading.kind == ALL or things.labels == reading.kind)
+        style = Style(theme.INK, things.plural if reading.kind == ALL else reading.kind)
+        layers.append(Layer("points", things.lonlat[shown], [style], Size(20, 1.4, 5)))
+        legend.append(LegendEntry(style))
+    in_use = np.isin(groups.labels.codes, reading.rows.index) & result.tally.covered
+    overall = words.figure(reading.rows["overall"].iloc[0])
+    note = f"{overall} overall" + "; blue is more, brown fewer" * (colour == "ratio")
+    title, bounds = words.measure(reading.kind), bounds_of(groups.lonlat[in_use], trim=0.005)
+    scene = Scene(title[0].upper() + title[1:], result.fingerprint, bounds, layers, note)
+    noun = "zone" if groups.zones else groups.unit.replace("km of street", "street segment")
+    return Atlas([scene], legend, credits_of(result.inputs), noun)
