@@ -27,7 +27,7 @@ from core.io.times import DAY
 from core.steps import Analysis, Cache, Progress, quiet, step
 
 PAIR_SETTINGS = ("pair_permutations", *KNOX_SETTINGS)
-COMPARED_CATEGORIES = 8
+COMPARED_CATEGORIES, COMPARED_YEARS = 8, 12
 
 
 class EventNetworks(Analysis[EventSettings]):
@@ -211,11 +211,21 @@ class EventNetworks(Analysis[EventSettings]):
         counts = self.slotted.events.category.value_counts().sort_values(
             ascending=False, kind="stable"
         )
-        rows = []
-        for name in counts[counts > 0].index[:COMPARED_CATEGORIES]:
-            rows.append({"category": name, **_summary(self.with_settings(category=(name,)))})
-        table = pd.DataFrame(rows)
-        return table.assign(q=q_values(table["p"].to_numpy()))
+        names = counts[counts > 0].index[:COMPARED_CATEGORIES]
+        return _compared("category", {name: self.with_settings(category=(name,)) for name in names})
+
+    @step("Comparing years", upto="permutations", ignoring=KNOX_SETTINGS)
+    def years(self) -> pd.DataFrame:
+        """The latest calendar years, each analysed by itself, as `categories` are."""
+        now, years = self.settings, self.slotted.events.times.year.unique().sort_values()
+        periods = {
+            str(year): self.with_settings(
+                start=(year == years[0] and now.start) or str(year),
+                end=(year == years[-1] and now.end) or str(year),
+            )
+            for year in years[-COMPARED_YEARS:]
+        }
+        return _compared("year", periods)
 
     def to_network(self) -> Network:
         """Return the networks of all slots as one, labelled by category, for the motif lab."""
@@ -235,6 +245,11 @@ class EventNetworks(Analysis[EventSettings]):
         return Network(
             numbers(len(names)), links, True, names, labels, events.lonlat, timing=timing
         )
+
+
+def _compared(name: str, parts: dict[str, EventNetworks]) -> pd.DataFrame:
+    table = pd.DataFrame([{name: label, **_summary(part)} for label, part in parts.items()])
+    return table.assign(q=q_values(table["p"].to_numpy()))
 
 
 def _summary(result: EventNetworks) -> dict[str, object]:

@@ -32,6 +32,7 @@ def event_outputs(result: EventNetworks, radii: Sequence[float] = ()) -> Outputs
         "knox": Part("Knox table", lambda: result.knox.cells),
         "events": Part("Events", lambda: result.events, False),
         "categories": Part("Categories", lambda: near.categories, False),
+        "years": Part("Years", lambda: near.years, False),
         "hours": Part("Hour by weekday", lambda: result.hour_by_weekday.reset_index(), False),
         "correlations": Part(
             "Correlations of the motifs",

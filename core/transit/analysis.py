@@ -99,15 +99,15 @@ class TransitRoles(RoleChain):
 
     @property
     def underserved(self) -> gpd.GeoDataFrame:
-        """The supernodes whose places outrank their access, the widest gap first."""
-        return self.supernodes.query("mismatch > 0").sort_values(
-            "mismatch", ascending=False, kind="stable"
-        )
+        """The supernodes in the upper half by places and the lower by access, the worst first."""
+        chosen = self.supernodes.query("access + mismatch > 50 > access")
+        return chosen.sort_values("mismatch", ascending=False, kind="stable")
 
     @property
     def overserved(self) -> gpd.GeoDataFrame:
-        """The supernodes whose access outranks their places, the widest gap first."""
-        return self.supernodes.query("mismatch < 0").sort_values("mismatch", kind="stable")
+        """The supernodes in the lower half by places and the upper by access."""
+        chosen = self.supernodes.query("access + mismatch < 50 < access")
+        return chosen.sort_values("mismatch", kind="stable")
 
     def lines_at(self, node: int) -> pd.Series:
         """Return the lines that call at a supernode, with their trips per hour."""

@@ -28,11 +28,11 @@ from dashboard.figures.layers import (
 COLOURINGS = {"ratio": "Against the whole", "group": "Group"}
 RATIO_EDGES = (0.5, 0.8, 1.25, 2)
 RATIOS = (
-    Style(theme.Colour("#b5541c", "#d9692a"), "under half"),
-    Style(theme.Colour("#eba46c", "#e9b78c"), "0.5 to 0.8"),
-    Style(theme.Colour("#aeb3bd", "#737a88"), "0.8 to 1.25"),
-    Style(theme.Colour("#7fa3ee", "#a3bdf5"), "1.25 to 2"),
-    Style(theme.Colour("#1f4fae", "#3f74ea"), "over twice"),
+    Style(theme.Colour("#b5541c", "#e2591b"), "under half"),
+    Style(theme.Colour("#eba46c", "#d9a273"), "0.5 to 0.8"),
+    Style(theme.Colour("#aeb3bd", "#626977"), "0.8 to 1.25"),
+    Style(theme.Colour("#7fa3ee", "#86a9f2"), "1.25 to 2"),
+    Style(theme.Colour("#1f4fae", "#2f6bff"), "over twice"),
 )
 NOT_COUNTED = Style(theme.Colour("#e3e6eb", "#2a2f3a"), "not counted")
 MOST_IN_LEGEND = 24

@@ -81,9 +81,11 @@ def city_mix(result: StreetMotifs) -> go.Figure:
 
 
 def city_overlap(result: StreetMotifs) -> go.Figure:
-    """Draw how much of their mix each two cities share."""
+    """Draw how much of their mix each two cities share, or where just two differ."""
     if len(result.cities) < 2:
         return message("Choose a second city to compare.")
+    if len(result.cities) == 2:
+        return _differences(result)
     names = [plain(name, 12) for name in result.city_names]
     overlap = result.city_overlap.to_numpy()
     return heat_map(
@@ -97,6 +99,34 @@ def city_overlap(result: StreetMotifs) -> go.Figure:
         scale=theme.SEQUENTIAL,
         limits=(0.4, 1),
         row_height=32,
+    )
+
+
+def _differences(result: StreetMotifs) -> go.Figure:
+    first, second = result.mix.to_numpy()
+    order, styles = np.argsort(second - first, kind="stable"), motif_styles(result)
+    bars = go.Bar(
+        x=100 * (second - first)[order],
+        y=np.arange(len(order)),
+        orientation="h",
+        marker={"color": [styles[motif].colour.light for motif in order], "line": {"width": 0}},
+        hovertext=[f"{first[motif]:.1%} against {second[motif]:.1%}" for motif in order],
+        hoverinfo="text",
+        customdata=[f"select={select_motif(result, motif)}" for motif in order],
+    )
+    one, other = (plain(name[:18]) for name in result.city_names)
+    common = result.city_overlap.iloc[0, 1]
+    reach = 105 * np.abs(second - first).max() or 1
+    return figure(
+        [bars],
+        height=27 * len(order) + 62,
+        xaxis_range=[-reach, reach],
+        xaxis_title_text=f"← {one} · {other} →<br>percentage points; {common:.0%} in common",
+        yaxis_tickvals=np.arange(len(order)),
+        yaxis_ticktext=[plain(styles[motif].label, 22) for motif in order],
+        yaxis_tickfont_size=10,
+        yaxis_showgrid=False,
+        yaxis_autorange="reversed",
     )
 
 

@@ -24,22 +24,23 @@ THUMBNAIL_POINTS = 40_000
 def svg_map(atlas: Atlas, views: Mapping[int, Bounds]) -> Markup:
     """Draw every map, whole or within the bounds that ``views`` gives for its index.
 
-    They stand in rows of two, below the first if their number is odd.
+    They stand in rows of two, below the first if their number is odd. Two wide ones are stacked.
     """
     count, maps = len(atlas.scenes), []
-    height, odd = HEIGHT if count == 1 else HEIGHT_OF_SEVERAL, count % 2
+    height = HEIGHT if count == 1 else HEIGHT_OF_SEVERAL
+    alone = 2 if count == 2 and all(map(_is_wide, atlas.scenes)) else count % 2
     first_of_place = {
         scene.place: index for index, scene in reversed(list(enumerate(atlas.scenes)))
     }
     for index, scene in enumerate(atlas.scenes):
-        row, column = (0, 0) if index < odd else divmod(index + odd, 2)
-        size = np.array([WIDTH if index < odd else WIDTH // 2, height])
+        row, column = (index, 0) if index < alone else divmod(index + alone, 2)
+        size = np.array([WIDTH if index < alone else WIDTH // 2, height])
         bounds = views.get(first_of_place[scene.place], scene.focus or scene.bounds)
         maps.append(_scene(scene, bounds, size) | {"x": column * WIDTH // 2, "y": row * height})
     longest = max((len(f"{each.style.label} {each.value}") for each in atlas.legend), default=0)
     columns = int(np.clip(WIDTH // (longest * LETTER + 44), 1, 5))
     credits = textwrap.wrap("Data: " + "; ".join(atlas.credits), 165) if atlas.credits else []
-    legend_top = (count + 1) // 2 * height + 24
+    legend_top = (count + alone) // 2 * height + 24
     return render(
         "map.svg",
         maps=maps,
@@ -50,6 +51,11 @@ def svg_map(atlas: Atlas, views: Mapping[int, Bounds]) -> Markup:
         legend_top=legend_top,
         credits_top=legend_top + math.ceil(len(atlas.legend) / columns) * 22 + 6,
     )
+
+
+def _is_wide(scene: Scene) -> bool:
+    width, height = np.ptp(mercator(np.reshape(scene.bounds, (2, 2))), axis=0)
+    return bool(width > 1.6 * height)
 
 
 def _scene(scene: Scene, bounds: Bounds, size: Ints) -> dict[str, Any]:

@@ -46,8 +46,10 @@ def options_for(page: AnyPage, name: str, visit: Visit) -> list[dict[str, str]]:
 
 
 def listing(page: AnyPage, visit: Visit) -> Update:
-    """Show the viewer's uploads, and offer them in each input."""
-    uploads = visit.services.store.owned_by(visit.viewer)
+    """Show the viewer's uploads that this page can use, and offer them in each input."""
+    kinds = {kind for each in page.inputs.values() for kind in each.kinds}
+    owned = visit.services.store.owned_by(visit.viewer)
+    uploads = [each for each in owned if kinds.intersection(each.kinds)]
     offers = [CATALOGUE[name] for name in page.offers if not CATALOGUE[name].is_fetched]
     examples = {title: urlencode(state) for title, state in page.ready_examples.items()}
     markup = {"uploads": render("uploads.html", uploads=uploads, offers=offers, examples=examples)}

@@ -52,6 +52,7 @@ export async function showScenes(scenes, selection, isPreview) {
   const before = sceneMaps.map((each) => each.scene?.place);
   const isRearranged = before.filter(Boolean).length !== scenes.length;
   document.getElementById("maps").dataset.count = scenes.length;
+  if (isRearranged || scenes.some(({ place }, index) => place !== before[index])) stackIfRoomier(scenes);
   sceneMaps.forEach((each, index) => each.setScene(scenes[index]));
   sceneMaps.forEach((each, index) => {
     const isNewPlace = each.scene?.place !== before[index];
@@ -67,6 +68,18 @@ export async function showScenes(scenes, selection, isPreview) {
   lastSelection = selection;
   drawAll();
   refreshTiles();
+}
+
+/** Two wide places are drawn larger one above the other. */
+function stackIfRoomier(scenes) {
+  const maps = document.getElementById("maps");
+  const { clientWidth: width, clientHeight: height } = maps;
+  const size = (across, up) =>
+    scenes.reduce((product, { bounds: [west, south, east, north] }) => {
+      const wide = (east - west) * Math.cos((south * Math.PI) / 180);
+      return product * Math.min(across / wide, up / (north - south));
+    }, 1);
+  maps.classList.toggle("stacked", scenes.length === 2 && size(width, height / 2) > 1.5 * size(width / 2, height));
 }
 
 /** The card about a feature must not cover that feature. */

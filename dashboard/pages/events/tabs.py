@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
+import pandas as pd
 from dash import html
 
 from core.events.analysis import EventNetworks
@@ -121,11 +122,13 @@ def _shapes(result: EventNetworks, visit: Visit) -> Update:
 def _compare_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
-            "Categories",
-            "The commonest, each by itself: pairs in one slot as a multiple of chance, the radius "
-            "that this suggests, and any motif in excess over all slots at D. Click one to see it.",
-            html.Div(id="categories"),
+            "Years",
+            "Each by itself: pairs in one slot as a multiple of chance, the radius that this "
+            "suggests, and any motif in excess over all its slots at D. Rows can differ by "
+            "chance, and a small part shows less. Click one to see it.",
+            html.Div(id="years"),
         ),
+        section("Categories", "The same for the commonest categories.", html.Div(id="categories")),
         section("Hour by weekday", "When events happen. Darker is more.", chart("week")),
         section(
             "Which hours go with which days",
@@ -140,10 +143,21 @@ def _categories(result: EventNetworks) -> str:
     if not result.rows.roles["category_column"]:
         return finding("These events have no category. Choose its column under Columns.")
     table, spell = result.categories, EventSettings.parameters()["category"].spell
+    return _compared(table, [{"category": spell((name,))} for name in table["category"]])
+
+
+def _years(result: EventNetworks) -> str:
+    if result.slotted.events.times.year.nunique() < 2 or result.settings.slot == "year":
+        return finding("This needs two calendar years, and a slot that is shorter than a year.")
+    table = result.years
+    return _compared(table, [{"start": year, "end": year} for year in table["year"]])
+
+
+def _compared(table: pd.DataFrame, changes: list[dict[str, str]]) -> str:
     leading = table[[f"z_{name}" for name in MOTIFS]].fillna(0).to_numpy().argmax(axis=1)
     rows = [
         [
-            row.category,
+            row[1],
             f"{row.events:,}",
             figure_text(row.same_address_ratio, ".2f"),
             figure_text(row.ratio_within_250_m, ".2f"),
@@ -152,9 +166,8 @@ def _categories(result: EventNetworks) -> str:
         ]
         for row, motif in zip(table.itertuples(), leading, strict=True)
     ]
-    actions = [urlencode({"category": spell((name,))}) for name in table["category"]]
-    titles = ["Category", "Events", "Same address", "Within 250 m", "D, m", "Motif"]
-    return plain_table(titles, rows, actions)
+    titles = [table.columns[0].title(), "Events", "Same address", "Within 250 m", "D, m", "Motif"]
+    return plain_table(titles, rows, list(map(urlencode, changes)))
 
 
 def _compare(result: EventNetworks, visit: Visit) -> Update:
@@ -162,7 +175,7 @@ def _compare(result: EventNetworks, visit: Visit) -> Update:
         show_chart("week", event_charts.hour_by_weekday(result)),
         show_chart("correspondence", event_charts.correspondence(result)),
     ]
-    return Update(html={"categories": _categories(result)}, props=props)
+    return Update(html={"years": _years(result), "categories": _categories(result)}, props=props)
 
 
 TABS = (

@@ -62,7 +62,8 @@ def _cities_layout(page: AnyPage, visit: Visit) -> list[Any]:
         section("Motif mix", "Each motif's share of each city's junctions.", chart("mix")),
         section(
             "Cities compared",
-            "How much of their mix two cities have in common. 100% is the same mix.",
+            "How much of their mix each two cities have in common or, for just two, which motifs "
+            "set them apart.",
             chart("overlap"),
         ),
         section(

@@ -67,6 +67,8 @@ def _lit(result: TransitRoles, select: str) -> Flags | None:
             )
         case ["neighbourhood", role]:
             lit = members("neighbourhood", role, "neighbourhood_role")
+        case ["underserved"]:
+            lit = result.supernodes.index.isin(result.underserved.index)
         case ["both", one, other]:
             return members("network", one, "network_role") & members(
                 "neighbourhood", other, "neighbourhood_role"

@@ -66,8 +66,8 @@ def _compare_layout(page: AnyPage, visit: Visit) -> list[Any]:
     return [
         section(
             "Many places, poor access",
-            "Access is the percentile of the best closeness within 250 m of a stop. The stops "
-            "whose places most outrank it come first. Select a row to find it.",
+            "Stops in the upper half by places and the lower half by access, the widest gap first. "
+            "Access is the percentile of the best closeness within 250 m. Select a row to find it.",
             html.Div(id="no-places"),
             table("underserved"),
             html.Div(id="underserved-files", className="button-row"),
@@ -98,7 +98,10 @@ def _compare(result: TransitRoles, visit: Visit) -> Update:
     markup = {"no-places": finding(NO_PLACES), "underserved-files": ""}
     if stops["places"].any():
         files = download_buttons("underserved", ("gpkg", "geojson", "csv"))
-        markup = {"no-places": "", "underserved-files": files}
+        count = len(result.underserved)
+        text = f"They are {count:,} of the {len(stops):,} supernodes."
+        box = finding(text, "select=underserved" * bool(count), "Light them up")
+        markup = {"no-places": box, "underserved-files": files}
     return Update(html=markup, props=props)
 
 

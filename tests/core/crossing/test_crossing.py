@@ -113,7 +113,7 @@ def monaco():
     return combine("places", "motifs", streets="monaco", events=events)
 
 
-@pytest.mark.parametrize(("count", "by"), permutations(LAYERS, 2))
+@pytest.mark.parametrize(("count", "by"), list(permutations(LAYERS, 2)))
 def test_any_two_layers_cross(monaco, count, by):
     for measure in ("rate", "share"):
         result = monaco.with_settings(count=count, by=by, measure=measure)
