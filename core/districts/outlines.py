@@ -23,7 +23,9 @@ def outlines(dual: WalkGraph, district: Ints) -> NDArray[Any]:
     low, high = np.reshape(shapely.total_bounds(lines), (2, 2))
     low, high = low - 2 * REACH * spacing, high + 2 * REACH * spacing
     cell = (high - low).max() / CELLS
-    xy, line = shapely.get_coordinates(shapely.segmentize(lines, cell), return_index=True)
+    has_length = shapely.length(lines) > 0  # GEOS cannot cut up a line that has none
+    lines[has_length] = shapely.segmentize(lines[has_length], cell)
+    xy, line = shapely.get_coordinates(lines, return_index=True)
     x, y = ((xy - low) / cell).astype(int).T
     drawn = np.zeros((district.max() + 1, *np.ceil((high - low) / cell).astype(int) + 1), bool)
     drawn[district[dual.owner[placed[line]]], x, y] = True

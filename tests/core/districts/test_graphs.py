@@ -134,3 +134,13 @@ def test_a_single_street_gets_a_message():
     with pytest.raises(InputError, match="No two streets meet"):
         find_districts(lines([(0, 0), (99, 0)])).nodes  # noqa: B018
     assert len(find_districts(lines([(0, 0), (99, 0)]), graph="junctions").nodes) == 2
+
+
+def test_a_street_of_no_length_has_an_outline_too():
+    graph = town(8)
+    first = next(iter(graph))
+    graph.add_node("twin", **graph.nodes[first])
+    graph.add_edges_from([("twin", first), ("twin", max(town(8))), ("twin", sorted(town(8))[20])])
+    result = find_districts(graph, graph="strokes", districts=2)
+    assert (result.dual.lengths_m == 0).any()
+    assert not result.outlines.is_empty.any()
