@@ -8,7 +8,7 @@ run: .venv/.installed
 
 test: .venv/.installed
 	scripts/ensure-chromium
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 check: .venv/.installed
 	$(BIN)/ruff check .

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy.linalg import eigh
 from scipy.ndimage import uniform_filter1d
-from scipy.signal import find_peaks
 from scipy.spatial import KDTree
 
 from core.arrays import Flags, Floats, Ints, ratio
@@ -54,7 +54,9 @@ class Components:
 
     def cuts(self, clusters: int) -> Ints:
         """Return the places of the deepest valleys of the crossing curve."""
-        valleys, shape = find_peaks(-self.crossing.round(9), prominence=SHALLOWEST_VALLEY)
+        valleys, shape = scipy.signal.find_peaks(
+            -self.crossing.round(9), prominence=SHALLOWEST_VALLEY
+        )
         return np.sort(valleys[np.argsort(-shape["prominences"], kind="stable")[: clusters - 1]])
 
     def labels(self, clusters: int) -> Ints:

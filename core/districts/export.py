@@ -6,7 +6,8 @@ import geopandas as gpd
 import pandas as pd
 
 from core.districts.analysis import Districts
-from core.io.export import Blocks, TableGraph
+from core.io.export import Blocks
+from core.io.graphml import TableGraph
 from core.io.outputs import Outputs, Part, describe_input
 
 

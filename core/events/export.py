@@ -12,7 +12,8 @@ from core.events import findings
 from core.events.analysis import EventNetworks
 from core.events.instances import earlier_first
 from core.graph.geometry import Paths, distance_m
-from core.io.export import Blocks, TableGraph
+from core.io.export import Blocks
+from core.io.graphml import TableGraph
 from core.io.outputs import Outputs, Part, describe_input
 
 MOST_LINKS = 500_000

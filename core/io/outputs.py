@@ -13,7 +13,8 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 
 from core.errors import CityPatternsError, InputError, SettingError
-from core.io.export import Blocks, TableGraph, spreadsheet_safe, write_graphml, write_layer
+from core.io.export import Blocks, spreadsheet_safe, write_layer
+from core.io.graphml import TableGraph, write_graphml
 from core.io.options import EXTRA_FILES
 from core.io.source import Source
 from core.steps import Progress, quiet
@@ -64,7 +65,7 @@ class Outputs:
             write_layer(path, name, blocks)
         elif suffix == "graphml" and name in self.networks:
             graph = self.networks[name].make()
-            progress(stage, slow=len(graph.links) > SLOW_ROWS / 5)
+            progress(stage, slow=len(graph.links) > 2 * SLOW_ROWS)
             write_graphml(path, graph)
         else:
             raise SettingError("This result has no such file.")

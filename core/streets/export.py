@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from core.errors import SettingError
-from core.io.export import Blocks, TableGraph, in_blocks
+from core.io.export import Blocks, in_blocks
+from core.io.graphml import TableGraph
 from core.io.outputs import Outputs, Part, describe_input
 from core.streets.analysis import StreetMotifs
 from core.streets.network import SLOW_LINKS, link_kinds

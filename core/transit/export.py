@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from core.graph.geometry import Paths
-from core.io.export import Blocks, TableGraph
+from core.io.export import Blocks
+from core.io.graphml import TableGraph
 from core.io.outputs import Outputs, Part, describe_input
 from core.transit.analysis import SIDES, Side, TransitRoles
 

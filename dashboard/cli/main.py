@@ -1,5 +1,7 @@
 """The entry point."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -56,6 +58,10 @@ class _Commands(click.Group):
 def main(cluster: str | None) -> None:
     """Find the patterns that a city repeats."""
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if click.get_current_context().invoked_subcommand != "serve":
+        # Else a fifth of a short command goes on searching the libraries' objects for garbage.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     if cluster:
         from core.parallel import on_cluster
 

@@ -1,6 +1,9 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.support import live
+
+expect.set_options(timeout=30_000)  # other tests may have the cores
 
 
 @pytest.fixture(scope="session")

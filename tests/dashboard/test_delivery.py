@@ -46,6 +46,7 @@ def body_of(report):
     return re.sub(r"(?s)<pre>.*?</pre>", "", report[report.index("<main") :].split("<script>")[0])
 
 
+@pytest.mark.filterwarnings("ignore:.*non conformant file extension")
 @pytest.mark.parametrize("page", STATES)
 def test_every_listed_file_opens_in_its_own_format(owner, page):
     names = owner.files(page, **STATES[page])

@@ -129,3 +129,16 @@ def test_the_command_runs_on_medellin(tmp_path):
         pd.read_csv(tmp_path / "slots.csv")["dominant"].isin(["no pattern", float("nan")]).mean()
         > 0.99
     )
+
+
+def test_years_are_compared_as_if_each_were_chosen_by_itself(owner):
+    quick = {"permutations": 99, "pair_permutations": 99}
+    years = event_networks("toronto_burglaries", start="2017-07", **quick).years.set_index("year")
+    for year, start in (("2017", "2017-07"), ("2019", "2019")):
+        alone = event_networks("toronto_burglaries", start=start, end=year, **quick)
+        assert years.loc[year, "events"] == len(alone.events)
+        assert years.loc[year, "p"] == alone.series.pooled_p
+    assert (
+        'data-set="start=2019&amp;end=2019"'
+        in owner.view("compare", "events", **quick)["html"]["years"]
+    )

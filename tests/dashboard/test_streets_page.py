@@ -148,3 +148,9 @@ def test_bad_requests_get_a_message(owner):
     for body in ([], {}, {"page": "nowhere", "view": "", "place": ""}):
         assert owner.http.post("/api/view", json=body).status_code == 400
     assert owner.http.post("/api/view", data="{}").status_code == 415
+
+
+def test_two_cities_show_what_sets_them_apart(owner):
+    props = owner.view("cities", cities="montevideo,gothenburg")["props"]
+    rows = next(p for name, p in props if name == {"chart": "overlap"})["figure"]["layout"]["yaxis"]
+    assert (rows["ticktext"][0], rows["ticktext"][-1]) == ("four-way grid", "dead end")

@@ -99,3 +99,14 @@ def test_the_command_works_without_places_and_explains_a_day_without_service(tmp
     run = CliRunner().invoke
     assert "only network roles" in run(main, ["transit", "cairns", "--out", str(tmp_path)]).stdout
     assert "no service on" in run(main, ["transit", "cairns", "--day", "2030-01-01"]).stderr
+
+
+def test_the_stops_to_export_have_many_places_and_poor_access(owner):
+    everything, chosen = (
+        pd.read_csv(io.BytesIO(owner.download("transit", f"{name}.csv").data))
+        for name in ("supernodes", "underserved")
+    )
+    assert len(chosen)
+    assert chosen["places"].min() >= everything["places"].median()
+    assert chosen["access"].max() <= everything["access"].median()
+    assert f"They are {len(chosen)} of" in owner.view("compare", "transit")["html"]["no-places"]
