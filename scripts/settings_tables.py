@@ -3,7 +3,14 @@
 import re
 from pathlib import Path
 
-from core import DistrictSettings, EventSettings, LabSettings, StreetSettings, TransitSettings
+from core import (
+    CrossingSettings,
+    DistrictSettings,
+    EventSettings,
+    LabSettings,
+    StreetSettings,
+    TransitSettings,
+)
 from core.parameters import Settings
 from dashboard.cli.options import flag
 
@@ -14,6 +21,7 @@ PAGES: dict[Path, type[Settings]] = {
     DOCS / "transit.md": TransitSettings,
     DOCS / "districts.md": DistrictSettings,
     DOCS / "networks.md": LabSettings,
+    DOCS / "combine.md": CrossingSettings,
 }
 
 

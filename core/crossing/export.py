@@ -38,4 +38,8 @@ def _summary(result: Crossing) -> dict[str, Any]:
         "unit": result.groups.unit if result.as_rate else result.things.unit,
         "settings": vars(result.settings),
         "inputs": list(map(describe_input, result.inputs)),
+        "finished_results": {
+            layer: {"fingerprint": own.fingerprint, "settings": vars(own.settings)}
+            for layer, own in result.results.items()
+        },
     }

@@ -9,6 +9,7 @@ from core.events.slots import Slotted, precision
 from core.labels import counted
 
 LOPSIDED = 0.8  # with this share of pairs in one slot anyway, no excess has room to show
+CAUTION = "This describes association in past events. It predicts nothing about people or places."
 SHORTER = {"year": "month", "quarter": "month", "month": "week", "week": "day"}
 
 
@@ -85,4 +86,4 @@ def notes(slotted: Slotted, curve: Curve) -> list[str]:
         sentences.append(f"Times give only the {told}. Links within one {told} have no direction.")
     if curve.sampled < 1:
         sentences.append(f"The distance curve uses a random {curve.sampled:.0%} of the events.")
-    return sentences
+    return [*sentences, CAUTION]

@@ -23,10 +23,6 @@ class WayFilter:
     access: tuple[str, ...] = ()
     if_allowed: tuple[str, ...] = ()
 
-    def accepts(self, tags: Any) -> bool:
-        """Tell whether a way with one of the listed values belongs to the network."""
-        return tags.get("area") != "yes" and self.is_open(tags)
-
     def is_open(self, tags: Any) -> bool:
         """Tell whether the traveller may use a way or an area."""
         if self.if_allowed and tags.get(self.key) in self.if_allowed:

@@ -11,8 +11,7 @@ from dash import dcc, html
 
 from dashboard.figures.layers import Style
 from dashboard.figures.theme import figure
-
-Props = tuple[dict[str, str], dict[str, Any]]
+from dashboard.pages.page import Props
 
 
 def section(title: str, explanation: str, *content: Any) -> Any:
@@ -57,6 +56,7 @@ def table(name: str) -> Any:
             "rowHeight": 28,
             "headerHeight": 30,
             "animateRows": False,
+            "suppressContentVisibilityAuto": True,  # or a screen reader finds it empty
             "enableBrowserTooltips": True,
         },
         className="table",

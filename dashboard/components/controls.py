@@ -10,7 +10,7 @@ from dash import html
 from core.errors import SettingError
 from core.parameters import Parameter, Settings
 from dashboard.pages.library import options_for
-from dashboard.pages.page import AnyPage
+from dashboard.pages.page import AnyPage, Props
 from dashboard.server.visit import Visit
 
 BASEMAP = Parameter(
@@ -100,9 +100,7 @@ def only_when(keys: str, values: Iterable[str], content: Any) -> Any:
     return html.Div(content, **attributes(when=keys, among=" ".join(values)))
 
 
-def offer(
-    name: str, settings: Settings, names: Iterable[str]
-) -> tuple[dict[str, str], dict[str, Any]]:
+def offer(name: str, settings: Settings, names: Iterable[str]) -> Props:
     """Return the update that gives a setting of several names its options."""
     options = _options_of(settings.parameters()[name], [*names, *getattr(settings, name)])
     return {"control": name}, {"data": options}

@@ -12,9 +12,10 @@ from core.networks.answers import chain_instances, moments
 from core.networks.query import MOST_LISTED, Search
 from core.networks.window import MOTIFS, period_of
 from dashboard.figures import network_charts, theme
-from dashboard.figures.exhibits import Exhibit, FrequentExhibit
+from dashboard.figures.exhibits import Exhibit
 from dashboard.figures.galleries import Tile, events_picture, label_colour
 from dashboard.figures.markup import short_count
+from dashboard.figures.mining_exhibits import FrequentExhibit
 from dashboard.figures.network_maps import Spots
 
 NOTABLE = 1.25  # a ratio to the null, up or down, that gets a colour

@@ -24,7 +24,7 @@ from dashboard.figures import crossing_charts
 from dashboard.figures.crossing_maps import COLOURINGS, Reading, crossing_atlas
 from dashboard.figures.markup import download_buttons, render
 from dashboard.pages.inputs import sources
-from dashboard.pages.page import AnyPage, DataInput, Page, Tab, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Tab, Update, outcome
 from dashboard.server.visit import Visit
 
 INPUTS = {kind: DataInput(kind, 8 if kind == "transit" else 1) for _, kind in LAYERS.values()}
@@ -74,17 +74,13 @@ def _study(visit: Visit) -> Crossing:
 
 
 def _result(result: Crossing, visit: Visit) -> Update:
-    findings, reading = result.findings, Reading(result, visit.query["kind"])
+    reading = Reading(result, visit.query["kind"])
     group = visit.selected("group", len(result.groups.names))
     if (feature := visit.selected("feature", len(reading.group_of_feature))) is not None:
         group = int(reading.group_of_feature[feature])
     colour, dots = (each.parse(visit.query[name]) for name, each in DISPLAY.items())
-    markup = {
-        "findings": findings,
-        "notes": render("notes.html", notes=result.notes),
-        "detail": crossing_charts.group_card(reading, group),
-    }
-    return Update(crossing_atlas(reading, str(colour), bool(dots), group), markup)
+    atlas = crossing_atlas(reading, str(colour), bool(dots), group)
+    return outcome(result, atlas, crossing_charts.group_card(reading, group))
 
 
 def _groups_layout(page: AnyPage, visit: Visit) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from markupsafe import escape
 
@@ -16,6 +16,7 @@ from dashboard.figures.markup import render
 from dashboard.server.visit import Visit
 
 R = TypeVar("R", bound=Analysis[Any])
+Props = tuple[dict[str, str], dict[str, Any]]
 MOST_MAPS = 9
 
 
@@ -42,7 +43,7 @@ class Update:
 
     atlas: Atlas | None = None
     html: Mapping[str, str] = field(default_factory=dict)
-    props: Sequence[tuple[str | dict[str, str], Mapping[str, Any]]] = ()
+    props: Sequence[Props] = ()
     goto: Mapping[str, str] = field(default_factory=dict)
     open: str = ""
     download: str = ""
@@ -67,6 +68,24 @@ class Update:
             "open": self.open,
             "download": self.download,
         }
+
+
+class Finding(Protocol):
+    """An analysis that can speak for itself."""
+
+    @property
+    def findings(self) -> str:
+        """What was found."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What was assumed or left out."""
+
+
+def outcome(result: Finding, atlas: Atlas, detail: str, *props: Props) -> Update:
+    """Return the usual result: the maps, the sentences, and the card of what is selected."""
+    notes = render("notes.html", notes=result.notes)
+    return Update(atlas, {"findings": result.findings, "notes": notes, "detail": detail}, props)
 
 
 View = Callable[[R, Visit], Update]

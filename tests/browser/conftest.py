@@ -1,9 +1,29 @@
+import os
+import subprocess
+import sys
+
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from tests.support import live
 
 expect.set_options(timeout=30_000)  # other tests may have the cores
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_results(tmp_path_factory, worker_id):
+    """Work out the samples once, as `prepare` does. Each server starts from a copy."""
+    base = tmp_path_factory.getbasetemp()
+    home = (base if worker_id == "master" else base.parent) / "warm"
+    with FileLock(home.with_suffix(".lock")):
+        if not home.exists():
+            script = "from dashboard.server.views import *; warm_up(Config.from_environment())"
+            environment = os.environ | {"CITYPATTERNS_HOME": str(home)}
+            subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WARM_RESULTS", str(home / "cache" / "results"))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,6 @@ from tests.support.live import settle, visit
 
 
 def faults(tab, within=None):
-    for grid in tab.locator(".ag-root:visible").all():
-        grid.locator(".ag-header-cell").first.wait_for()
     found = Axe().run(tab, within).response["violations"]
     return [(each["id"], node["html"][:160]) for each in found for node in each["nodes"][:3]]
 

@@ -26,7 +26,7 @@ def test_a_designer_moves_sliders_clicks_a_street_and_draws_an_area(tab, site):
     )
     click_map(tab, street["lon"].item(), street["lat"].item())
     tab.get_by_role("button", name="Commute times from here").click()
-    expect(tab.locator(".map-title")).to_contain_text("and back")
+    expect(tab.locator(".shown .map-title")).to_contain_text("and back")
     for title in ("Access", "Syntax", "3D", "Research"):
         open_tab(tab, title)
         expect(tab.locator("#status-tab")).to_be_empty()

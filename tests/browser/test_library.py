@@ -47,7 +47,7 @@ def test_dropped_files_find_their_page_and_a_preview_changes_their_columns(tab, 
 
     as_lines(town(8)).to_file(tmp_path / "roads.shp")
     drop(visit(tab, site + "districts"), *tmp_path.glob("roads.*"))
-    expect(tab.locator(".map-title")).to_contain_text("roads")
+    expect(tab.locator(".shown .map-title")).to_contain_text("roads")
 
 
 def test_a_place_is_found_by_name_or_by_a_drawn_box(tab, tmp_path, monkeypatch):

@@ -83,3 +83,10 @@ def test_every_page_can_be_pinned(owner, page, query):
 def test_a_pin_cannot_open_other_data(owner):
     answer = owner.view(cities="astana", pin="?cities=gothenburg")
     assert [each["title"] for each in answer["scenes"]] == ["Pinned: Astana", "Now: Astana"]
+
+
+def test_links_to_combine_and_to_pins_mean_the_same_for_good():
+    assert PAGES["combine"].default_state.items() >= {
+        "streets": "montevideo", "places": "montevideo_places", "count": "places", "by": "motifs",
+        "measure": "auto", "reach": "200", "everywhere": "false", "colour": "ratio", "pin": "",
+    }.items()  # fmt: skip

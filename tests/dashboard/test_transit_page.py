@@ -80,7 +80,7 @@ def test_a_link_of_the_first_release_means_the_same_for_good():
 def test_the_command_the_page_and_python_agree(owner, tmp_path):
     arguments = ["transit", "monaco", "--d0", "60", "--roles", "3", "--out", str(tmp_path)]
     assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
-    written = pd.read_csv(tmp_path / "supernodes.csv").drop(columns="supernode")
+    written = pd.read_csv(tmp_path / "supernodes.csv")
     assert list(written)[:6] == [
         "lon",
         "lat",

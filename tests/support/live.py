@@ -29,6 +29,9 @@ def running(command, home, prefix=""):
     """Run a shell command that serves on $PORT, and yield its address."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
+    if warm := os.environ.get("WARM_RESULTS"):
+        with suppress(FileExistsError):
+            shutil.copytree(warm, Path(home, "cache", "results"))
     environment = os.environ | {
         "PORT": str(port),
         "CITYPATTERNS_HOME": str(home),

@@ -9,6 +9,7 @@ def write_drivable_xml(source, target):
     wanted = WAY_FILTERS["drive"]
     with osmium.BackReferenceWriter(target, source, overwrite=True) as writer:
         for way in osmium.FileProcessor(source, osmium.osm.WAY):
-            if way.tags.get("highway") in wanted.values and wanted.accepts(way.tags):
+            is_street = way.tags.get("highway") in wanted.values and way.tags.get("area") != "yes"
+            if is_street and wanted.is_open(way.tags):
                 writer.add_way(way)
     return target

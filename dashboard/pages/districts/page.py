@@ -17,7 +17,7 @@ from dashboard.figures.district_maps import district_atlas
 from dashboard.figures.markup import render
 from dashboard.pages.districts.study import DISPLAY, look_of, study
 from dashboard.pages.districts.tabs import TABS
-from dashboard.pages.page import AnyPage, DataInput, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update, outcome
 from dashboard.server.visit import Visit
 
 _SESTIERI = ",".join(SESTIERI)
@@ -82,12 +82,10 @@ def _about(result: Districts, visit: Visit) -> Update:
 
 def _result(result: Districts, visit: Visit) -> Update:
     look = look_of(visit, result)
-    markup = {
-        "findings": result.findings,
-        "notes": render("notes.html", notes=result.notes),
-        "detail": "" if look.node is None else node_card(result, look.node),
-    }
-    return Update(district_atlas(result, look), markup, [show_chart("spectrum", spectrum(result))])
+    card = "" if look.node is None else node_card(result, look.node)
+    return outcome(
+        result, district_atlas(result, look), card, show_chart("spectrum", spectrum(result))
+    )
 
 
 _GRAPH = ("network", "name_column", "area", "area_names", "outline", "margin", "graph", "name_gap")

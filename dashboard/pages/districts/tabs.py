@@ -10,7 +10,6 @@ from core.districts.analysis import Districts
 from core.districts.export import sampling_note
 from core.labels import counted
 from dashboard.components.charts import (
-    Props,
     chart,
     number_column,
     section,
@@ -24,7 +23,7 @@ from dashboard.figures import district_charts
 from dashboard.figures.district_maps import COLOURINGS, district_ids, district_styles, node_name
 from dashboard.figures.markup import chips, figure_text, finding, plain_table, render
 from dashboard.pages.districts.study import DISPLAY, shown
-from dashboard.pages.page import AnyPage, Tab, Update
+from dashboard.pages.page import AnyPage, Props, Tab, Update
 from dashboard.server.visit import Visit
 
 LISTED = 50

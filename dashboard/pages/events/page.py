@@ -17,11 +17,10 @@ from dashboard.figures.markup import render
 from dashboard.pages.events.research import RESEARCH
 from dashboard.pages.events.study import fullest_slot, shown_slot, study
 from dashboard.pages.events.tabs import TABS
-from dashboard.pages.page import AnyPage, DataInput, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update, outcome
 from dashboard.server.visit import Visit
 
 MOST_CATEGORIES = 200
-CAUTION = "This describes association in past events. It predicts nothing about people or places."
 
 
 def _layout(page: AnyPage, visit: Visit) -> Any:
@@ -55,13 +54,8 @@ def _about(result: EventNetworks, visit: Visit) -> Update:
 
 def _result(result: EventNetworks, visit: Visit) -> Update:
     view = SlotView(result, shown_slot(visit, result), visit.query["select"])
-    markup = {
-        "findings": result.findings,
-        "player": render("player.html", labels=result.slotted.labels, default=fullest_slot(result)),
-        "notes": render("notes.html", notes=[*result.notes, CAUTION]),
-        "detail": event_card(view),
-    }
-    return Update(event_atlas(view), markup)
+    player = render("player.html", labels=result.slotted.labels, default=fullest_slot(result))
+    return outcome(result, event_atlas(view), event_card(view)) | Update(html={"player": player})
 
 
 _DATA = ("events", *EVENT_OPTIONS)

@@ -13,7 +13,7 @@ from core.networks.counting import NetworkInput
 from core.networks.questions import QUESTIONS
 from core.networks.settings import LabSettings
 from core.parameters import Parameter
-from dashboard.figures import exhibits, time_exhibits
+from dashboard.figures import count_exhibits, exhibits, mining_exhibits, time_exhibits
 from dashboard.pages.districts.page import DISTRICTS
 from dashboard.pages.events.page import EVENTS
 from dashboard.pages.inputs import only_source
@@ -33,20 +33,20 @@ DISPLAY = {
     "kind": NETWORK_KIND,
 }
 _EXHIBITS: dict[str, type[exhibits.Exhibit]] = {
-    "significance": exhibits.SignificanceExhibit,
-    "census": exhibits.CensusExhibit,
-    "search": exhibits.SearchExhibit,
-    "orbits": exhibits.OrbitExhibit,
-    "compare": exhibits.ComparisonExhibit,
-    "frequent": exhibits.FrequentExhibit,
-    "compress": exhibits.CompressionExhibit,
+    "significance": count_exhibits.SignificanceExhibit,
+    "census": count_exhibits.CensusExhibit,
+    "search": count_exhibits.SearchExhibit,
+    "orbits": count_exhibits.OrbitExhibit,
+    "compare": count_exhibits.ComparisonExhibit,
+    "frequent": mining_exhibits.FrequentExhibit,
+    "compress": mining_exhibits.CompressionExhibit,
     "temporal": time_exhibits.WindowExhibit,
     "chains": time_exhibits.ChainExhibit,
     "snapshots": time_exhibits.PeriodExhibit,
     "trends": time_exhibits.PeriodExhibit,
-    "weights": exhibits.WeightExhibit,
-    "trees": exhibits.TreeExhibit,
-    "mixture": exhibits.MixtureExhibit,
+    "weights": count_exhibits.WeightExhibit,
+    "trees": count_exhibits.TreeExhibit,
+    "mixture": count_exhibits.MixtureExhibit,
 }
 MAKERS: dict[str, AnyPage] = {page.network: page for page in (STREETS, DISTRICTS, TRANSIT, EVENTS)}
 

@@ -8,10 +8,9 @@ from core.streets.export import street_outputs
 from core.streets.settings import StreetSettings
 from dashboard.components.controls import data_input, setting
 from dashboard.components.shell import analysis_layout
-from dashboard.figures.markup import render
 from dashboard.figures.street_cards import junction_card
 from dashboard.figures.street_maps import street_atlas
-from dashboard.pages.page import AnyPage, DataInput, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update, outcome
 from dashboard.pages.streets.selection import spotlight
 from dashboard.pages.streets.study import (
     MOST_CITIES,
@@ -49,12 +48,8 @@ def _layout(page: AnyPage, visit: Visit) -> Any:
 
 def _result(result: StreetMotifs, visit: Visit) -> Update:
     selected = spotlight(result, visit.query["select"])
-    markup = {
-        "findings": result.findings,
-        "notes": render("notes.html", notes=result.notes),
-        "detail": junction_card(result, *selected.junction) if selected.junction else "",
-    }
-    return Update(street_atlas(result, selected), markup)
+    card = junction_card(result, *selected.junction) if selected.junction else ""
+    return outcome(result, street_atlas(result, selected), card)
 
 
 STREETS = Page(

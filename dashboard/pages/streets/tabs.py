@@ -7,7 +7,6 @@ from dash import html
 
 from core.streets.analysis import StreetMotifs
 from dashboard.components.charts import (
-    Props,
     bar_column,
     chart,
     number_column,
@@ -23,7 +22,7 @@ from dashboard.figures import street_charts, street_diagnostics
 from dashboard.figures.markup import chips
 from dashboard.figures.street_cards import motif_cards
 from dashboard.figures.street_maps import motif_styles
-from dashboard.pages.page import AnyPage, Tab, Update
+from dashboard.pages.page import AnyPage, Props, Tab, Update
 from dashboard.pages.streets.study import scope
 from dashboard.server.visit import Visit
 

@@ -11,10 +11,9 @@ from dashboard.components.charts import chart, show_chart
 from dashboard.components.controls import control, data_input, offer, setting
 from dashboard.components.shell import analysis_layout
 from dashboard.figures import transit_charts
-from dashboard.figures.markup import render
 from dashboard.figures.transit_cards import supernode_card
 from dashboard.figures.transit_maps import supernode_atlas, transit_atlas
-from dashboard.pages.page import AnyPage, DataInput, Page, Update
+from dashboard.pages.page import AnyPage, DataInput, Page, Update, outcome
 from dashboard.pages.transit.study import (
     DISPLAY,
     MOST_FEEDS,
@@ -61,14 +60,9 @@ def _preview(result: TransitRoles, visit: Visit) -> Update:
 
 def _result(result: TransitRoles, visit: Visit) -> Update:
     look, node = look_of(visit, result), node_in(result, visit.query["select"])
-    markup = {
-        "findings": result.findings,
-        "notes": render("notes.html", notes=result.notes),
-        "detail": "" if node is None or look.journeys else supernode_card(result, node),
-    }
-    return Update(
-        transit_atlas(result, look), markup, [show_chart("growth", transit_charts.growth(result))]
-    )
+    card = "" if node is None or look.journeys else supernode_card(result, node)
+    growth = show_chart("growth", transit_charts.growth(result))
+    return outcome(result, transit_atlas(result, look), card, growth)
 
 
 _RENUMBERING = ("feeds", *SERVICE, "d0")

@@ -7,7 +7,6 @@ from dash import html
 
 from core.transit.analysis import TransitRoles
 from dashboard.components.charts import (
-    Props,
     chart,
     number_column,
     section,
@@ -20,7 +19,7 @@ from dashboard.components.controls import offer, setting
 from dashboard.figures import transit_charts
 from dashboard.figures.markup import download_buttons, finding
 from dashboard.figures.transit_cards import journey_cards, role_cards
-from dashboard.pages.page import AnyPage, Tab, Update
+from dashboard.pages.page import AnyPage, Props, Tab, Update
 from dashboard.pages.transit.study import look_of, node_in
 from dashboard.server.visit import Visit
 

@@ -1,0 +1,241 @@
+"""The answers that count and test patterns, as exhibits."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from markupsafe import Markup
+
+from core.networks.answers import spell_count
+from core.networks.canonical import are_connected
+from core.networks.graphlets import graphlets
+from core.networks.patterns import Palette, Pattern
+from core.networks.query import Search
+from dashboard.figures import network_charts, theme
+from dashboard.figures.exhibits import Exhibit
+from dashboard.figures.galleries import (
+    Tile,
+    blurred_picture,
+    pattern_picture,
+)
+from dashboard.figures.markup import number_text, plain_table, render
+from dashboard.figures.network_maps import Spots
+
+VERDICT_COLOURS = {"motif": theme.category(0), "anti-motif": theme.category(2), "": ""}
+
+
+class CensusExhibit(Exhibit):
+    """Counts."""
+
+    facts: ClassVar = {
+        "count": "Count",
+        "low": "At least (95%)",
+        "high": "At most",
+        "concentration": "Concentration",
+        "expected_from_degrees": "From degrees alone",
+    }
+
+    def pattern(self, row: int) -> Pattern:
+        return self.lab.census.patterns[row]
+
+
+class SignificanceExhibit(Exhibit):
+    """Motifs, anti-motifs and the rest."""
+
+    facts: ClassVar = {
+        "count": "Count",
+        "expected": "Expected",
+        "z": "z",
+        "p": "p",
+        "p_tail": "p, from a fitted tail",
+        "q": "The lesser, adjusted",
+    }
+
+    def pattern(self, row: int) -> Pattern:
+        return self.lab.significance.patterns[row]
+
+    def section(self, row: int) -> str:
+        headings = {
+            "motif": "Motifs: more than by chance",
+            "anti-motif": "Anti-motifs: fewer than by chance",
+        }
+        return headings.get(self.table["verdict"][row], "As chance would have it")
+
+    def note(self, row: int) -> str:
+        count, z = self.table["count"][row], self.table["z"][row]
+        return spell_count(count, self.lab.significance.plan.is_exact) + f" · z {z:+,.1f}" * bool(
+            pd.notna(z)
+        )
+
+    def tile(self, row: int) -> Tile:
+        return replace(super().tile(row), colour=VERDICT_COLOURS[self.table["verdict"][row]])
+
+    def chart(self, row: int) -> go.Figure:
+        nulls, count = self.lab.significance.null_counts[:, row], float(self.table["count"][row])
+        return network_charts.null_distribution(nulls, count, self.tile(row).colour)
+
+
+class SearchExhibit(Exhibit):
+    """One pattern, and its frequencies."""
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"pattern": [self.lab.search().pattern.text], "count": [self.lab.search().count]}
+        )
+
+    def pattern(self, row: int) -> Pattern:
+        return self.lab.search().pattern
+
+    def search(self, row: int) -> Search:
+        return self.lab.search()
+
+    def panel(self, row: int) -> Markup:
+        return Markup()
+
+    def gallery(self) -> Markup:
+        rows = [[rule.capitalize(), str(found)] for rule, found in self.lab.frequencies.items()]
+        return plain_table(("Instances", "Frequency"), rows) + render(
+            "notes.html", notes=[self.answer.method]
+        )
+
+
+class OrbitExhibit(Exhibit):
+    """Each orbit, marked in its graphlet."""
+
+    columns, most_tiles = 4, 73
+    facts: ClassVar = {"nodes": "Nodes that have it", "most": "Most at one node"}
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        counts = self.lab.orbits.iloc[:, 1:]
+        return pd.DataFrame(
+            {
+                "pattern": counts.columns,
+                "nodes": (counts > 0).sum().to_numpy(),
+                "most": counts.max().to_numpy(),
+            }
+        )
+
+    def first_row(self) -> int:
+        return 8 if len(self.keys) > 8 and self.table["nodes"][8] else 0
+
+    def pattern(self, row: int) -> Pattern:
+        return next(pattern for pattern, own in graphlets() if row in own)
+
+    def title(self, row: int) -> str:
+        return f"orbit {row}, in the {self.pattern(row).name or 'graphlet shown'}"
+
+    def tile(self, row: int) -> Tile:
+        own = next(own for _, own in graphlets() if row in own)
+        colours = [theme.category(2) if orbit == row else "" for orbit in own]
+        return Tile(pattern_picture(self.pattern(row), colours), str(row), "", self.title(row))
+
+    large_tile = tile
+
+    def spots(self, row: int) -> Spots:
+        return Spots(f"orbit {row}", self.lab.orbits[f"o{row}"].to_numpy(float))
+
+    def instances(self, row: int) -> pd.DataFrame:
+        return self.lab.orbits[["node", f"o{row}"]]
+
+
+class ComparisonExhibit(Exhibit):
+    """Significance profiles, and distances."""
+
+    @cached_property
+    def _found(self) -> Any:
+        return self.lab.compare(self.lab.others)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self._found.profiles
+
+    def pattern(self, row: int) -> Pattern:
+        return self._found.patterns[row]
+
+    def note(self, row: int) -> str:
+        return " / ".join(f"{self.table[name][row]:+.1f}" for name in self._found.names[:4])
+
+    def panel(self, row: int) -> Markup:
+        rows = [
+            [f"{a} and {b}", f"{c:.2f}", f"{d:.1f}"]
+            for a, b, c, d in self._found.distances.itertuples(index=False)
+        ]
+        return plain_table(
+            ("Graphlet distance", "By correlation", "By frequency"), rows[: len(self.lab.beside)]
+        )
+
+    def chart(self, row: int) -> go.Figure:
+        return network_charts.profiles(self._found)
+
+    def search(self, row: int) -> Search:
+        graph = self.lab.graph if self.pattern(row).palette.directed else self.lab.graph.plain()
+        return self.locate(self.pattern(row), graph)
+
+
+class WeightExhibit(Exhibit):
+    """Intensity and coherence."""
+
+    facts: ClassVar = {
+        "count": "Count",
+        "intensity": "Intensity",
+        "intensity_z": "Its z",
+        "coherence": "Coherence",
+        "coherence_z": "And its z",
+    }
+
+    def pattern(self, row: int) -> Pattern:
+        return self.lab.weighted.patterns[row]
+
+    def note(self, row: int) -> str:
+        return f"intensity {number_text(self.table['intensity'][row])}"
+
+    def search(self, row: int) -> Search:
+        return self.locate(self.pattern(row), self.lab.graph, non_induced=False)
+
+
+class TreeExhibit(Exhibit):
+    """Larger trees."""
+
+    most_tiles, facts = 106, CensusExhibit.facts
+
+    def pattern(self, row: int) -> Pattern:
+        return self.lab.trees.patterns[row]
+
+    def search(self, row: int) -> Search:
+        return self.locate(self.pattern(row), self.lab.graph.plain(), non_induced=True)
+
+
+class MixtureExhibit(Exhibit):
+    """Each component, located by its likelier links."""
+
+    facts: ClassVar = {"share": "Share of the sets"}
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [f"component {number}" for number in self.table["component"]]
+
+    def pattern(self, row: int) -> Pattern:
+        chances = self.lab.mixture.probabilities[row]
+        cuts = (cut for cut in (0.5, *np.unique(chances)[::-1]) if cut <= 0.5)
+        cells = next(
+            c for cut in cuts if are_connected((c := (chances >= cut).astype(int))[None])[0]
+        )
+        return Pattern(cells, Palette(self.lab.directed))
+
+    def title(self, row: int) -> str:
+        name = self.pattern(row).name
+        return f"{self.keys[row]}, near the {name}" if name else self.keys[row]
+
+    def tile(self, row: int) -> Tile:
+        picture = blurred_picture(self.lab.mixture.probabilities[row], self.lab.directed)
+        return Tile(picture, f"{self.table['share'][row]:.0%}", "", self.keys[row])
+
+    large_tile = tile
+
+    def search(self, row: int) -> Search:
+        return self.locate(self.pattern(row), self.lab.graph, non_induced=False)
