@@ -156,8 +156,6 @@ def _slowest(timings: Mapping[str, float]) -> str:
 def every_interface(scratch: Path) -> Iterator[tuple[str, ...]]:
     """Yield a row under `HEADS` for each case."""
     for case in _cases():
-        if (only := os.environ.get("CASE", "")) not in case.title and only:
-            continue
         paths = [real(name) for name in case.files.values()]
         printed = subprocess.check_output([sys.executable, "-c", TWICE, case.python, *paths])
         words = [word.format(*paths) for word in case.command.split()]

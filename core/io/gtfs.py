@@ -88,7 +88,10 @@ def _blocks(
         ):
             block = block.rename(columns=lambda column: column.strip().lower())
             if missing := [column for column in required if column not in block]:
-                raise InputError(f"{name}.txt has no column {missing[0]}.")
+                raise InputError(
+                    f"{name}.txt has no column {missing[0]}. In GTFS the first line names the "
+                    "columns, with commas between them."
+                )
             absent = {column: value for column, value in optional.items() if column not in block}
             yield block.assign(**absent).astype("category"), stream.tell() / size
 

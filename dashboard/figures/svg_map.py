@@ -17,7 +17,7 @@ from dashboard.figures.markup import render
 
 WIDTH, HEIGHT, HEIGHT_OF_SEVERAL, PADDING = 960, 660, 450, 28
 LETTER = 7.4  # a generous mean width in the legend, in pixels
-CROWD = 100_000  # past so many features in view, those that others hide are left out
+CROWD = 100_000  # past so many features in view, one stands for those like it within two pixels
 THUMBNAIL_POINTS = 40_000
 
 
@@ -92,7 +92,7 @@ def _marks(layer: Layer, xy: Floats, size: float, frame: Ints) -> Iterator[dict[
     classes = np.zeros(len(visible), int) if layer.classes is None else layer.classes
     lit = np.ones(len(visible), bool) if layer.lit is None else layer.lit
     if np.count_nonzero(visible) > CROWD:
-        boxes = pd.DataFrame(np.column_stack([low, high, lit]).round())
+        boxes = pd.DataFrame(np.column_stack([(low + high) // 4, (high - low) // 3, lit]))
         visible &= ~boxes.duplicated(keep="last").to_numpy()
     if layer.kind == "areas":  # in their own order, since one may lie inside another
         for area in np.flatnonzero(visible):

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import geopandas as gpd
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -14,7 +15,8 @@ from click.testing import CliRunner
 import core
 from core.events import export as event_export
 from dashboard.cli.main import main
-from dashboard.server.services import services_for
+from dashboard.figures import svg_map
+from dashboard.figures.layers import Atlas, Layer, Scene, Size, solid
 from tests.support.towns import as_lines, boxes, town
 
 HOSTILE = "=<img src=x onerror=alert(1)>\x07"
@@ -117,7 +119,7 @@ def test_deleting_data_removes_downloads_that_still_wait(owner, config):
     dataset = owner.upload("t.geojson", as_lines(town()).to_json().encode())
     address = owner.view("file", cities=dataset, file="junctions.csv")["download"]
     owner.http.delete(f"/api/datasets/{dataset}")
-    outbox = services_for(config).config.cache_folder / "outbox"
+    outbox = config.cache_folder / "outbox"
     assert not list(outbox.glob(f"*{address.split('/')[1]}"))
 
 
@@ -166,3 +168,12 @@ def test_a_mistaken_option_writes_nothing(words, message, tmp_path, monkeypatch)
     done = run("streets", "monaco", *words)
     assert (done.exit_code > 0, message in done.output) == (True, True)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_crowded_picture_is_bounded_by_its_pixels_and_keeps_what_is_lit(monkeypatch):
+    monkeypatch.setattr(svg_map, "CROWD", 1000)
+    dots = np.random.default_rng(0).random((50_000, 2)) / 100
+    layer = Layer("points", dots, [solid("#000000")], Size(0, 2, 2), lit=np.arange(50_000) == 7)
+    drawn = svg_map.svg_map(Atlas([Scene("", "", (0, 0, 0.1, 0.1), [layer])], [], []), {})
+    dimmed, lit = (each.count("<circle") for each in drawn.split('<g opacity="1"'))
+    assert (900 < dimmed < 1100, lit) == (True, 1)
