@@ -35,7 +35,7 @@ COLLEGE = "networks/collegemsg.txt"
 def _ours(network: Network, ask: Callable[[MotifLab], object], **settings: Any) -> float:
     """Time a question with nothing cached, so that building the graph counts too."""
     ask(motif_lab(network, **settings))
-    return median_seconds([lambda: ask(motif_lab(network, **settings))] * 3)
+    return median_seconds([lambda: ask(motif_lab(network, **settings))] * 9)
 
 
 def _igraph(network: Network, directed: bool) -> igraph.Graph:

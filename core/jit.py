@@ -13,6 +13,11 @@ def kernel(function: F) -> F:
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def brief(function: F) -> F:
+    """Compile a kernel that is over sooner than another thread could take its turn."""
+    return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+
+
 def inlined(function: F) -> F:
     """Compile a small helper into the kernels that call it, which saves passing it arrays."""
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))

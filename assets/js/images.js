@@ -21,10 +21,13 @@ export async function saveImage(text, name) {
   if (name.endsWith(".png")) {
     const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });
     await image.decode();
-    const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+    const size = { width: image.width * PNG_SCALE, height: image.height * PNG_SCALE };
+    const canvas = Object.assign(document.createElement("canvas"), size);
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
     URL.revokeObjectURL(image.src);
-    blob = await canvas.convertToBlob();
+    // Not toBlob, which Chromium puts off for up to a second while it waits to be idle.
+    const bytes = Uint8Array.from(atob(canvas.toDataURL().split(",")[1]), (each) => each.charCodeAt(0));
+    blob = new Blob([bytes], { type: "image/png" });
   }
   const href = URL.createObjectURL(blob);
   saveFrom(href, name);

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.errors import SettingError
-from core.jit import inlined, kernel
+from core.jit import brief, inlined, kernel
 from core.networks.graph import Graph
 from core.networks.patterns import Palette
 
@@ -132,7 +132,7 @@ def _larger(table: Ints, needed: int) -> Ints:
     return larger
 
 
-@kernel
+@brief
 def _counts(table: Ints, branches: int) -> Ints:
     counts = np.zeros(branches + 1, np.int64)
     for slot in range(len(table)):

@@ -46,7 +46,8 @@ def score_patterns(
     seconds = samples * (plan.seconds + null.seconds)
     progress(STAGE, slow=seconds > 1.5)
     own_seeds = seeds(seed, 3, samples)
-    batches = np.array_split(own_seeds, int(np.clip(seconds / 0.1, 2, min(samples, 50))))
+    # A multiple of four, or on two or four cores the last batch would run alone.
+    batches = np.array_split(own_seeds, min(4 * int(seconds / 0.4 + 1), 48, samples))
 
     def count(batch: Floats) -> Counts:
         return count_each(((null.draw(s), s) for s in batch.tolist()), size, graph.palette, plan)

@@ -16,6 +16,7 @@ from core.networks.graph import Graph
 
 TOLERANCE = 0.1
 NEAREST = 24
+BUCKETS_PER_STUB = 4
 SWEEPS, LENGTH_SWEEPS = 5, 16  # attempts for each link
 
 
@@ -32,6 +33,8 @@ class Rewiring:
         arcs = graph.arcs.astype(np.int64)
         kind = np.unique((arcs << 32 | arcs[:, ::-1]).ravel(), return_inverse=True)[1]
         by_kind = kind, np.argsort(kind, kind="stable"), offsets_of(np.bincount(kind))
+        # Numba checks every signed index for being negative, which slows each swap.
+        indexes = (each.astype(np.uint32) for each in by_kind)
         points: Floats
         points, lengths, near, away = (
             np.empty((0, 3)),
@@ -45,14 +48,14 @@ class Rewiring:
             away, near = KDTree(points).query(points, list(range(1, min(NEAREST, len(points)) + 1)))
         sweeps = SWEEPS if lonlat is None else LENGTH_SWEEPS
         return cls(
-            sweeps * len(graph.ends), (graph.rows.starts, *by_kind, points, lengths, near, away)
+            sweeps * len(graph.ends), (graph.rows.starts, *indexes, points, lengths, near, away)
         )
 
     def apply(self, graph: Graph, seed: int) -> Graph:
         """Walk on from the original graph or from any rewiring of it."""
-        nodes = graph.ends.ravel().astype(np.int32)
+        nodes = graph.ends.ravel().astype(np.uint32)
         _swap(nodes, self.attempts, seed, *self.fixed)
-        return replace(graph, ends=nodes.reshape(-1, 2))
+        return replace(graph, ends=nodes.view(np.int32).reshape(-1, 2))
 
 
 @inlined
@@ -74,9 +77,18 @@ def _stub_to(starts: Ints, across: Ints, node: int, other: int) -> int:
 
 
 @inlined
+def _bucket(buckets: Ints, a: int, b: int) -> np.uint64:
+    """Hash a pair. A bucket counts the links in it, so an empty one spares a search."""
+    mixed = (np.uint64(min(a, b)) << np.uint64(32) | np.uint64(max(a, b))) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    return (mixed >> np.uint64(32)) * np.uint64(len(buckets)) >> np.uint64(32)
+
+
+@inlined
 def _are_linked(starts: Ints, across: Ints, a: int, b: int) -> bool:
     lesser = a if starts[a + 1] - starts[a] < starts[b + 1] - starts[b] else b
-    found, wanted = a == b, np.int32(a + b - lesser)
+    found, wanted = a == b, np.uint32(a + b - lesser)
     for place in range(np.uint64(starts[lesser]), np.uint64(starts[lesser + 1])):
         found |= across[place] == wanted
     return found
@@ -106,23 +118,26 @@ def _swap(
 ) -> None:
     """Every move is as likely as its reverse, so in the long run all rewirings are equally so."""
     state = np.uint64(seed) * np.uint64(0xD1342543DE82EF95)
-    place, free = np.empty(len(nodes), np.int32), starts.copy()
-    stub_at, across = np.empty(len(nodes), np.int32), np.empty(len(nodes), np.int32)
+    place, free = np.empty(len(nodes), np.uint32), starts.copy()
+    stub_at, across = np.empty(len(nodes), np.uint32), np.empty(len(nodes), np.uint32)
     for stub, node in enumerate(nodes):
         place[stub], stub_at[free[node]], across[free[node]] = free[node], stub, nodes[stub ^ 1]
         free[node] += 1
+    buckets = np.zeros(BUCKETS_PER_STUB * len(nodes), np.uint8)
+    for stub in range(0, len(nodes), 2):
+        buckets[_bucket(buckets, nodes[stub], nodes[stub + 1])] += 1
     for _ in range(attempts):
         state, drawn = _uniform(state)
         state, chance = _uniform(state)
         drawn *= len(nodes)
-        one, move = int(drawn), drawn - int(drawn)
+        one, move = np.int64(np.uint32(drawn)).item(), drawn - int(drawn)
         a, b = nodes[one ^ 1], nodes[one]
         if move < 0.05 and kind[one] != kind[one ^ 1]:
             # No swap can turn a directed triangle around, so that is a move of its own.
             two = stub_at[starts[b] + int(chance * (starts[b + 1] - starts[b]))] ^ 1
             closing = _stub_to(starts, across, nodes[two], a)
             if closing >= 0 and kind[one] == kind[two] == kind[stub_at[closing] ^ 1]:
-                for stub in (one, int(two), int(stub_at[closing] + 0)):
+                for stub in (one, np.int64(two), np.int64(stub_at[closing])):
                     nodes[stub], nodes[stub ^ 1] = nodes[stub ^ 1], nodes[stub]
                     place[stub], place[stub ^ 1] = place[stub ^ 1], place[stub]
                     stub_at[place[stub]], stub_at[place[stub ^ 1]] = stub, stub ^ 1
@@ -151,8 +166,15 @@ def _swap(
             _fits(points, a, d, lengths[one >> 1]) and _fits(points, c, b, lengths[two >> 1])
         ):
             continue
-        if _are_linked(starts, across, a, d) or _are_linked(starts, across, c, b):
+        new_one, new_two = _bucket(buckets, a, d), _bucket(buckets, c, b)
+        if (buckets[new_one] > 0) | (buckets[new_two] > 0) | (a == d) | (c == b) and (
+            _are_linked(starts, across, a, d) or _are_linked(starts, across, c, b)
+        ):
             continue
+        buckets[_bucket(buckets, a, b)] -= 1
+        buckets[_bucket(buckets, c, d)] -= 1
+        buckets[new_one] += 1
+        buckets[new_two] += 1
         nodes[one], nodes[two], place[one], place[two] = d, b, place[two], place[one]
         stub_at[place[one]], stub_at[place[two]] = one, two
         across[place[one]], across[place[one ^ 1]] = a, d
