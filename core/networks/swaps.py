@@ -130,14 +130,14 @@ def _swap(
         state, drawn = _uniform(state)
         state, chance = _uniform(state)
         drawn *= len(nodes)
-        one, move = np.int64(np.uint32(drawn)).item(), drawn - int(drawn)
+        one, move = np.int64(np.uint32(drawn)), drawn - int(drawn)
         a, b = nodes[one ^ 1], nodes[one]
         if move < 0.05 and kind[one] != kind[one ^ 1]:
             # No swap can turn a directed triangle around, so that is a move of its own.
             two = stub_at[starts[b] + int(chance * (starts[b + 1] - starts[b]))] ^ 1
             closing = _stub_to(starts, across, nodes[two], a)
             if closing >= 0 and kind[one] == kind[two] == kind[stub_at[closing] ^ 1]:
-                for stub in (one, np.int64(two), np.int64(stub_at[closing])):
+                for stub in (one, np.int64(two), np.int64(stub_at[closing])):  # type: ignore[assignment]
                     nodes[stub], nodes[stub ^ 1] = nodes[stub ^ 1], nodes[stub]
                     place[stub], place[stub ^ 1] = place[stub ^ 1], place[stub]
                     stub_at[place[stub]], stub_at[place[stub ^ 1]] = stub, stub ^ 1
