@@ -14,6 +14,7 @@ from core.districts.settings import DistrictSettings
 from core.errors import SettingError
 from core.events.analysis import EventNetworks
 from core.events.settings import EventSettings
+from core.events.slots import events_to_count
 from core.io.kinds import kinds_of
 from core.io.readers import read_as
 from core.io.source import Source
@@ -86,7 +87,7 @@ class Crossing(Analysis[CrossingSettings]):
             return self.remember(key, "Sampling the zones", lambda: layers.of_zones(read))
         result: Any = self.results.get(name) or self._analysis(name, self._of_kind(kind))
         if name == "events":
-            events = result.slotted.events
+            events = events_to_count(result.rows, result.settings)
             return layers.of_points(events.lonlat, events.category, "event")
         if kind == "transit":
             return layers.of_roles(result, "network" if name == "roles" else "neighbourhood")
@@ -105,7 +106,7 @@ class Crossing(Analysis[CrossingSettings]):
                 data[0], DistrictSettings(**chosen("network", "graph", "districts")), **how
             )
         if name == "events":
-            return EventNetworks(data[0], EventSettings(**chosen("start", "end")), **how)
+            return EventNetworks(data[0], EventSettings(**chosen("start", "end", "repeats")), **how)
         places = next(iter(self._of_kind("places")), None) if name == "surroundings" else None
         own = TransitSettings(**chosen("d0", "roles", "d1", "neighbourhood_roles"))
         return TransitRoles(data, own, places, **how)

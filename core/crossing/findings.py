@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.crossing.layers import Layer
-from core.crossing.tally import ALL, Tally
+from core.crossing.layers import ALL, Layer
+from core.crossing.tally import Tally
 from core.events.scores import LEVEL
 
 

@@ -17,6 +17,7 @@ from core.io.zones import Zones
 from core.streets.analysis import UNASSIGNED, StreetMotifs
 from core.transit.analysis import Side, TransitRoles
 
+ALL = "all"  # the kind that stands for the total
 MOST_KINDS = 24
 STREET_STEP_M, MOST_STREET_POINTS = 40, 150_000
 ZONE_POINTS, MOST_TRIED_POINTS = 20_000, 2_000_000
@@ -69,7 +70,7 @@ class Layer:
 
 def of_points(lonlat: Floats, category: pd.Categorical, unit: str) -> Layer:
     """Label events or places by their category, the commonest first."""
-    names = pd.Series(category.astype(str)).replace("", "no category")
+    names = pd.Series(category.astype(str)).replace({"": "no category", ALL: f"{ALL} (a category)"})
     common = names.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
     if len(common) > MOST_KINDS:
         common = pd.Index([*common[: MOST_KINDS - 1], "all other kinds"]).unique()

@@ -42,6 +42,7 @@ class CrossingSettings(Settings):
     neighbourhood_roles: int = _as_in(TransitSettings, "neighbourhood_roles")
     start: str = _as_in(EventSettings, "start")
     end: str = _as_in(EventSettings, "end")
+    repeats: str = _as_in(EventSettings, "repeats")
     seed: int = _as_in(StreetSettings, "seed", help="For the motifs, districts and roles.")
     count: str = declare(Parameter("places", "Count", "What is counted.", choices=_TITLES))
     by: str = declare(Parameter("motifs", "By", "The groups to count it in.", choices=_TITLES))

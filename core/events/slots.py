@@ -80,8 +80,7 @@ def select_events(events: Events, settings: EventSettings) -> Slotted:
         why = "outside the period" if settings.start or settings.end else "with stray dates"
         notes.append(f"Rows {why} were left out: {outside:,}.")
     if not inside.any():
-        span = " to ".join(str(each.date()) for each in events.times[[0, -1]])
-        raise InputError(f"No event falls in that period. The events run from {span}.")
+        raise _none_in_period(events)
     keys = slot_keys(events.seconds, settings.slot)
     low, high = keys[inside].min(), keys[inside].max()
     if high - low >= MAX_SLOTS:
@@ -102,6 +101,31 @@ def select_events(events: Events, settings: EventSettings) -> Slotted:
     all_keys = np.arange(low, high + 1)
     labels = slot_labels(all_keys, settings.slot)
     return Slotted(events.take(kept), settings.slot, all_keys, starts, labels, tuple(notes))
+
+
+def events_to_count(events: Events, settings: EventSettings) -> Events:
+    """Filter and merge repeated rows, for a count that needs no order in time.
+
+    So a stray date does no harm, and one place and date without a time may well be two events.
+    """
+    start, end = (_moment(text) for text in (settings.start, settings.end))
+    times, inside = events.seconds.astype("datetime64[s]"), np.ones(len(events), bool)
+    inside &= _in_categories(events, settings.category)
+    if start is not None:
+        inside &= times >= start
+    if end is not None:
+        inside &= times < end + 1
+    if not inside.any():
+        raise _none_in_period(events)
+    is_coarse = settings.repeats == "place" and precision(events) != "clock"
+    return events.take(
+        _first_rows(events, np.flatnonzero(inside), "id" if is_coarse else settings.repeats)
+    )
+
+
+def _none_in_period(events: Events) -> InputError:
+    span = " to ".join(str(each.date()) for each in events.times[[0, -1]])
+    return InputError(f"No event falls in that period. The events run from {span}.")
 
 
 def slot_keys(seconds: Ints, kind: str) -> Ints:

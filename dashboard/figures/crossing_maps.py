@@ -9,7 +9,7 @@ import pandas as pd
 from core.arrays import Ints
 from core.crossing.analysis import Crossing
 from core.crossing.findings import leading_row
-from core.crossing.tally import ALL
+from core.crossing.layers import ALL
 from core.graph.geometry import Paths
 from dashboard.figures import theme
 from dashboard.figures.layers import (

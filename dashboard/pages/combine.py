@@ -40,7 +40,7 @@ MADE_WITH = {
     "surroundings": ("neighbourhood_roles", "d1"),
     "roles surroundings": ("d0",),
     "motifs districts": ("network",),
-    "events": ("start", "end"),
+    "events": ("start", "end", "repeats"),
 }
 
 

@@ -160,3 +160,27 @@ def test_crashes_in_porto_alegre_gather_at_transit_hubs():
     top = table.loc[table["value"].idxmax()]
     assert (top["group"], top["q"] < 0.01) == ("hub", True)
     assert (table["design_effect"] > 5).all()
+
+
+def test_a_category_called_all_is_not_the_total():
+    found, zones = places([(1, 1), (2, 2), (3, 3)], ["all", "a", "a"]), boxes(z=(0, 0, 9, 9))
+    table = combine("places", "zones", places=found, zones=zones).table
+    assert dict(table[["kind", "count"]].values) == {"all": 3, "a": 2, "all (a category)": 1}
+
+
+@pytest.mark.parametrize(
+    ("times", "settings", "count"),
+    [
+        (["2020-01"] * 3, {}, 3),
+        (["2020-01-01 10:00", "2020-01-01 10:00", "2020-01-02 11:00"], {}, 2),
+        (["2020-01-01 10:00", "2020-01-01 10:00", "2020-01-02 11:00"], {"repeats": "none"}, 3),
+        (["1900-01-01", *(f"2020-01-{day:02}" for day in range(1, 29))], {}, 29),
+        (["2019-12-31", "2020-01-01", "2020-12-31", "2021-01-01"], {"start": 2020, "end": 2020}, 2),
+    ],
+)
+def test_events_are_counted_whatever_their_times(times, settings, count):
+    events, zones = places([(1, 1)] * len(times)).assign(time=times), boxes(z=(0, 0, 9, 9))
+    assert (
+        combine("events", "zones", events=events, zones=zones, **settings).table["count"][0]
+        == count
+    )
