@@ -1,7 +1,7 @@
 // Downloads. The server makes a file as it does a view, with progress, and then hands it over once.
 
 import { Channel } from "./channel.js";
-import { all, button, prefix } from "./dom.js";
+import { all, prefix } from "./dom.js";
 import { listenForImages, saveFrom, saveImage } from "./images.js";
 import * as state from "./state.js";
 import { applyUpdate } from "./update.js";
@@ -16,9 +16,8 @@ export function start(page) {
 }
 
 function ask(view, query) {
-  const dismiss = () => channel.status.clear();
-  const failed = ({ message }) => channel.status.problem("error", message, "", button("Dismiss", dismiss));
-  channel.ask(view, { ...state.query(), ...query }, { failed, cancelled: () => dismiss() ?? true });
+  const failed = ({ message }) => channel.status.failure(message);
+  channel.ask(view, { ...state.query(), ...query }, { failed, cancelled: () => channel.status.clear() ?? true });
 }
 
 export const listFiles = () => ask("files", {});

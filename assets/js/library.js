@@ -1,7 +1,7 @@
 // The viewer's data sets: reading a new one, its preview, sharing and deleting.
 
 import { Channel } from "./channel.js";
-import { button, call, prefix, toast } from "./dom.js";
+import { call, prefix, toast } from "./dom.js";
 import * as state from "./state.js";
 import { applyUpdate } from "./update.js";
 
@@ -41,7 +41,7 @@ export const fetchEntry = (entry) => ask("fetch", { entry });
 export const findPlace = (where) => ask("place", where);
 
 export function fail(message) {
-  intake.status.problem("error", message, "", button("Dismiss", () => intake.status.clear()));
+  intake.status.failure(message);
   reveal();
 }
 

@@ -38,6 +38,10 @@ export class Status {
     this.show(kind, text, ...buttons);
   }
 
+  failure(message) {
+    this.problem("error", message, "", button("Dismiss", () => this.clear()));
+  }
+
   question(message, choices, answer, cancel) {
     const field = choices.length
       ? element("select", {}, ...choices.map((value) => element("option", { value }, value)))

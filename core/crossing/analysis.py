@@ -15,7 +15,7 @@ from core.errors import SettingError
 from core.events.analysis import EventNetworks
 from core.events.settings import EventSettings
 from core.events.slots import events_to_count
-from core.io.kinds import kinds_of
+from core.io.kinds import cached_kinds
 from core.io.readers import read_as
 from core.io.source import Source
 from core.steps import Analysis, Cache, Progress, quiet, step
@@ -59,9 +59,7 @@ class Crossing(Analysis[CrossingSettings]):
         return self._listed(kind) or [each for each in [next(holding, None)] if each]
 
     def _holds(self, source: Source, kind: str) -> bool:
-        kinds = source.kinds or source.cached(
-            "kinds", lambda: kinds_of(source), self.cache, self.progress
-        )
+        kinds = cached_kinds(source, self.cache, self.progress)
         return "streets" in kinds and kind in kinds
 
     @property
@@ -77,21 +75,34 @@ class Crossing(Analysis[CrossingSettings]):
         title, kind = LAYERS[name]
         if name not in self.results and not self._of_kind(kind):
             raise SettingError(f"The layer “{title}” needs data. Choose or add some {kind}.")
-        if name in ("places", "zones"):
-            read = self._of_kind(kind)[0]
-            if isinstance(read, Source):
-                read = read_as(kind, read, self.cache, self.progress)
-            if name == "places":
-                return layers.of_points(read.lonlat, read.category, "place")
+        if name == "zones":
             key = f"{self._of_kind(kind)[0].fingerprint}/lattice"
-            return self.remember(key, "Sampling the zones", lambda: layers.of_zones(read))
-        result: Any = self.results.get(name) or self._analysis(name, self._of_kind(kind))
-        if name == "events":
-            events = events_to_count(result.rows, result.settings)
-            return layers.of_points(events.lonlat, events.category, "event")
+            return self.remember(
+                key, "Sampling the zones", lambda: layers.of_zones(self._read(kind))
+            )
+        if name in ("events", "places"):
+            now = self.settings
+            key = f"{self.fingerprint}/{name}/{[now.start, now.end, now.repeats]}"
+            return self.remember(key, f"Sorting the {name}", lambda: self._points(name))
+        result = self._result(name)
         if kind == "transit":
             return layers.of_roles(result, "network" if name == "roles" else "neighbourhood")
         return layers.of_motifs(result) if name == "motifs" else layers.of_districts(result)
+
+    def _read(self, kind: str) -> Any:
+        data = self._of_kind(kind)[0]
+        return read_as(kind, data, self.cache, self.progress) if isinstance(data, Source) else data
+
+    def _points(self, name: str) -> layers.Layer:
+        if name == "places":
+            places = self._read(name)
+            return layers.of_points(places.lonlat, places.category, "place")
+        result = self._result(name)
+        events = events_to_count(result.rows, result.settings)
+        return layers.of_points(events.lonlat, events.category, "event")
+
+    def _result(self, name: str) -> Any:
+        return self.results.get(name) or self._analysis(name, self._of_kind(LAYERS[name][1]))
 
     def _analysis(self, name: str, data: list[Any]) -> Analysis[Any]:
         def chosen(*names: str) -> dict[str, Any]:

@@ -108,13 +108,12 @@ def events_to_count(events: Events, settings: EventSettings) -> Events:
 
     So a stray date does no harm, and one place and date without a time may well be two events.
     """
-    start, end = (_moment(text) for text in (settings.start, settings.end))
-    times, inside = events.seconds.astype("datetime64[s]"), np.ones(len(events), bool)
-    inside &= _in_categories(events, settings.category)
+    start, end = _set_period(settings)
+    inside = _in_categories(events, settings.category)
     if start is not None:
-        inside &= times >= start
+        inside = inside & (events.seconds >= start)
     if end is not None:
-        inside &= times < end + 1
+        inside = inside & (events.seconds <= end)
     if not inside.any():
         raise _none_in_period(events)
     is_coarse = settings.repeats == "place" and precision(events) != "clock"
@@ -183,14 +182,21 @@ def _check_precision(events: Events, slot: str) -> None:
 
 def _period(events: Events, settings: EventSettings) -> tuple[int, int]:
     first, last = dense_span(events.seconds)
-    start, end = (_moment(text) for text in (settings.start, settings.end))
+    start, end = _set_period(settings)
     if start is not None:
-        first = start.astype("datetime64[s]").astype(int)
+        first = start
         last = last if first <= last else events.seconds[-1]
     if end is not None:
-        last = (end + 1).astype("datetime64[s]").astype(int) - 1
+        last = end
         first = first if first <= last or start is not None else events.seconds[0]
     return first, last
+
+
+def _set_period(settings: EventSettings) -> tuple[int | None, int | None]:
+    """Return the first and the last second that the settings name, if they do."""
+    start, end = (_moment(text) for text in (settings.start, settings.end))
+    first = None if start is None else start.astype("datetime64[s]").astype(int)
+    return first, None if end is None else (end + 1).astype("datetime64[s]").astype(int) - 1
 
 
 def _moment(text: str) -> np.datetime64 | None:

@@ -115,11 +115,17 @@ class Paths:
 
     def along(self, metres: Floats) -> tuple[Floats, Ints]:
         """Return the points so far along all the lines laid end to end, and the line of each."""
-        reached = np.append(0, np.cumsum(self._steps_m()[:-1]))
+        reached = self._reached_m()
         after = np.searchsorted(reached, metres, "right").clip(1, len(reached) - 1)
+        return self._at(metres, reached, after), self.line_of_vertex[after]
+
+    def _reached_m(self) -> Floats:
+        return np.append(0, np.cumsum(self._steps_m()[:-1]))
+
+    def _at(self, metres: Floats, reached: Floats, after: Ints) -> Floats:
+        """Return the points so far along, given the first vertex past each."""
         share = ratio(metres - reached[after - 1], reached[after] - reached[after - 1])[:, None]
-        lonlat = (1 - share) * self.lonlat[after - 1] + share * self.lonlat[after]
-        return lonlat, self.line_of_vertex[after]
+        return (1 - share) * self.lonlat[after - 1] + share * self.lonlat[after]
 
     def middles(self) -> Floats:
         """Return the point halfway along each line."""
@@ -134,12 +140,11 @@ class Paths:
 
     def _halfway(self) -> tuple[Ints, Floats]:
         """Return the first vertex past each line's middle, and that middle."""
-        along = np.append(0, np.cumsum(self._steps_m()[:-1]))
+        along = self._reached_m()
         first, last = self.offsets[:-1], self.offsets[1:] - 1
         half = (along[first] + along[last]) / 2
         after = np.searchsorted(along, half).clip(first + 1, last)
-        share = ratio(half - along[after - 1], along[after] - along[after - 1])[:, None]
-        return after, (1 - share) * self.lonlat[after - 1] + share * self.lonlat[after]
+        return after, self._at(half, along, after)
 
     def take(self, lines: Ints) -> "Paths":
         """Return some of the lines, in the order given."""

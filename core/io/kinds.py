@@ -13,6 +13,7 @@ from core.io.source import Source
 from core.io.street_tables import LINE_COLUMNS
 from core.io.tables import HEAD_ROWS, find_column, is_plain_parquet, read_table
 from core.io.transit import holds_transit
+from core.steps import Cache, Progress
 
 NETWORKS = {"network": "links", "streets": "junctions", "transit": "transit", "events": "events"}
 
@@ -38,6 +39,11 @@ def kinds_of(source: Source) -> tuple[str, ...]:
         if "Line" in shapes or not shapes:
             return ("streets",)
         return _of_points(frame) if "Point" in shapes else ("zones", "places")
+
+
+def cached_kinds(source: Source, cache: Cache, progress: Progress) -> tuple[str, ...]:
+    """Return `kinds_of`, without opening the file if they are known."""
+    return source.kinds or source.cached("kinds", lambda: kinds_of(source), cache, progress)
 
 
 def _of_table(path: Path, source: Source) -> tuple[str, ...]:

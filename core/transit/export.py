@@ -17,11 +17,11 @@ from core.transit.analysis import SIDES, Side, TransitRoles
 def transit_outputs(result: TransitRoles) -> Outputs:
     """List the files."""
     selections = {
-        "underserved": ("Many places, poor access", lambda: result.underserved),
-        "overserved": ("Good access, few places", lambda: result.overserved),
+        "underserved": "Many places, poor access",
+        "overserved": "Good access, few places",
     }
     if result.settings.off:
-        selections["changes"] = "Changed roles", lambda: result.changes
+        selections["changes"] = "Changed roles"
     tables = {
         "supernodes": Part("Supernodes", lambda: _numbered(result.supernodes)),
         "stops": Part("Stops", lambda: result.service.stops.assign(supernode=result.nodes.of_stop)),
@@ -42,11 +42,18 @@ def transit_outputs(result: TransitRoles) -> Outputs:
         "supernodes": Part("Supernodes", lambda: [_numbered(result.supernodes)]),
         "routes": Part("Routes", lambda: [_routes(result)]),
     }
-    for name, (title, rows) in selections.items():
-        tables[name] = Part(title, partial(lambda rows: _numbered(rows()), rows), False)
-        layers[name] = Part(title, partial(lambda rows: [_numbered(rows())], rows), False)
+    for name, title in selections.items():
+        tables[name], layers[name] = _selection(result, name, title)
     network = Part("Supernodes and links", lambda: TableGraph(result.supernodes, result.link_table))
     return Outputs("transit", lambda: _summary(result), tables, layers, {"transit": network})
+
+
+def _selection(
+    result: TransitRoles, name: str, title: str
+) -> tuple[Part[pd.DataFrame], Part[Blocks]]:
+    """Offer the supernodes in one of the result's members, as a table and as a layer."""
+    table = Part(title, lambda: _numbered(getattr(result, name)), False)
+    return table, Part(title, lambda: [table.make()], False)
 
 
 def _numbered(supernodes: gpd.GeoDataFrame) -> gpd.GeoDataFrame:

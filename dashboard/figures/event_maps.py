@@ -25,6 +25,7 @@ from dashboard.figures.layers import (
     Style,
     bounds_of,
     credits_of,
+    ringed,
 )
 from dashboard.figures.markup import render
 
@@ -106,8 +107,7 @@ def event_atlas(view: SlotView) -> Atlas:
     )
     layers.append(replace(dots, tags=network.seconds))
     if view.event is not None:
-        for style, size in ((Style(theme.INK), 18), (styles[classes[view.event]], 12)):
-            layers.append(Layer("points", lonlat[[view.event]], [style], Size(0, size, size)))
+        layers += ringed(lonlat[[view.event]], styles, classes[[view.event]], 18, 12)
 
     note = (
         f"{counted(len(network), 'event')}, {counted(len(found.tied), 'link')} within {radius:,g} m"

@@ -49,18 +49,25 @@ def link_colour(label: str, palette: Palette) -> str:
     return theme.category(palette.links.index(label) + shift) if label else ""
 
 
+def strokes_of(pattern: Pattern) -> list[Stroke]:
+    """Return a pattern's links, in the colours of their labels."""
+    palette = pattern.palette
+    return [
+        Stroke(a, b, palette.directed, link_colour(pattern.link_label(a, b), palette))
+        for a, b in pattern.arcs
+    ]
+
+
 def pattern_picture(
     pattern: Pattern, colours: Sequence[str] = (), lettered: bool = False
 ) -> Markup:
     """Draw a pattern in the colours of its labels, unless others are given."""
     palette = pattern.palette
-    strokes = [
-        Stroke(a, b, palette.directed, link_colour(pattern.link_label(a, b), palette))
-        for a, b in pattern.arcs
-    ]
     colours = colours or [label_colour(label, palette.nodes) for label in pattern.node_labels]
     spots = arranged(len(pattern), tuple(pattern.arcs), palette.directed)
-    return drawing(spots, strokes, colours, LETTERS if lettered and len(pattern) < 9 else "")
+    return drawing(
+        spots, strokes_of(pattern), colours, LETTERS if lettered and len(pattern) < 9 else ""
+    )
 
 
 def pattern_key(pattern: Pattern) -> dict[str, str]:

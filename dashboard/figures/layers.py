@@ -12,7 +12,7 @@ from core.arrays import Flags, Floats, Ints
 from core.graph.geometry import EARTH_RADIUS_M, Paths, mercator
 from core.io.source import Source
 from core.io.zones import Zones
-from dashboard.figures.theme import Colour
+from dashboard.figures.theme import INK, Colour
 
 Bounds = tuple[float, float, float, float]  # west, south, east, north
 WORLD_M = 2 * np.pi * EARTH_RADIUS_M
@@ -106,6 +106,16 @@ class Layer:
             if isinstance(self.shapes, Paths):
                 data["offsets"] = _encoded(self.shapes.offsets, "<u4")
         return data
+
+
+def ringed(
+    lonlat: Floats, styles: Sequence[Style], classes: Ints, outer: float, inner: float
+) -> list[Layer]:
+    """Mark selected points: each in its own colour, within a ring of ink. Sizes are in pixels."""
+    return [
+        Layer("points", lonlat, [Style(INK)], Size(0, outer, outer)),
+        Layer("points", lonlat, styles, Size(0, inner, inner), classes=classes),
+    ]
 
 
 @dataclass(frozen=True)

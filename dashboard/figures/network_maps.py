@@ -19,6 +19,7 @@ from dashboard.figures.layers import (
     Style,
     bounds_of,
     credits_of,
+    ringed,
     solid,
 )
 from dashboard.figures.ramps import Colouring, graded
@@ -121,8 +122,7 @@ def network_atlas(
         )
         focus = bounds_of(np.vstack([xy[marked] - margin, xy[marked] + margin]))
     if len(marked):
-        layers.append(Layer("points", xy[marked], [Style(theme.INK)], Size(0, 18, 18)))
-        layers.append(Layer("points", xy[marked], styles, Size(0, 12, 12), classes=classes[marked]))
+        layers += ringed(xy[marked], styles, classes[marked], 18, 12)
     bounds = bounds_of(xy, trim=0 if is_layout else 0.005)
     scene = Scene(lab.data.name, key, bounds, layers, spots.title, focus, is_layout)
     return Atlas([scene], legend, credits_of(lab.data.origins), "node")

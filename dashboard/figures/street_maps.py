@@ -17,6 +17,7 @@ from dashboard.figures.layers import (
     Style,
     bounds_of,
     credits_of,
+    ringed,
 )
 
 AT_EDGE = "at the edge of the data"
@@ -89,8 +90,7 @@ def _scene(result: StreetMotifs, city: int, spotlight: Spotlight) -> Scene:
         layers.insert(
             1, Layer("lines", near.streets, rings, Size(block_m / 5, 2, 4), classes=outer)
         )
-        for style, width in ((Style(theme.INK), 17), (styles[classes[centre]], 11)):
-            layers.append(Layer("points", near.lonlat[:1], [style], Size(0, width, width)))
+        layers += ringed(near.lonlat[:1], styles, classes[[centre]], 17, 11)
         focus = bounds_of(near.lonlat)
     elif lit is not None and lit.any():
         focus = bounds_of(network.lonlat[lit])

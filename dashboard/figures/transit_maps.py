@@ -22,6 +22,7 @@ from dashboard.figures.layers import (
     Style,
     bounds_of,
     credits_of,
+    ringed,
     solid,
 )
 from dashboard.figures.ramps import graded
@@ -158,9 +159,6 @@ def transit_atlas(result: TransitRoles, look: Look) -> Atlas:
         styles, classes, legend = _roles(result, SIDES[look.colour == "neighbourhood"])
     layers.append(Layer("points", lonlat, styles, DOT, "", classes, look.lit, "node:"))
     if marked := list(look.marked):
-        layers.append(Layer("points", lonlat[marked], [Style(theme.INK)], Size(0, 20, 20)))
-        layers.append(
-            Layer("points", lonlat[marked], styles, Size(0, 13, 13), classes=classes[marked])
-        )
+        layers += ringed(lonlat[marked], styles, classes[marked], 20, 13)
     note = COLOURINGS[look.colour].lower() + ", with lines switched off" * bool(result.settings.off)
     return _atlas(result, look, layers, legend, note)

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from core.errors import AmbiguousInput, InputError, SettingError
-from core.io.kinds import kinds_of
+from core.io.kinds import cached_kinds
 from core.io.options import NETWORK, READING_OPTIONS, given_options
 from core.io.place_search import download_streets
 from core.io.readers import Preview, preview
@@ -32,7 +32,7 @@ HOMES = {
 def options_for(page: AnyPage, name: str, visit: Visit) -> list[dict[str, str]]:
     """List what an input can be set to: samples, own uploads, and whatever the URL names."""
     wanted = page.inputs[name]
-    uploads = visit.services.store.owned_by(visit.viewer)
+    uploads = visit.uploads
     ids = [*wanted.samples, *(each.id for each in uploads if set(each.kinds) & set(wanted.kinds))]
     ids += [each for kind in wanted.kinds for each in visit.served_ids(kind)]
 
@@ -48,8 +48,7 @@ def options_for(page: AnyPage, name: str, visit: Visit) -> list[dict[str, str]]:
 def listing(page: AnyPage, visit: Visit) -> Update:
     """Show the viewer's uploads that this page can use, and offer them in each input."""
     kinds = {kind for each in page.inputs.values() for kind in each.kinds}
-    owned = visit.services.store.owned_by(visit.viewer)
-    uploads = [each for each in owned if kinds.intersection(each.kinds)]
+    uploads = [each for each in visit.uploads if kinds.intersection(each.kinds)]
     offers = [CATALOGUE[name] for name in page.offers if not CATALOGUE[name].is_fetched]
     examples = {title: urlencode(state) for title, state in page.ready_examples.items()}
     markup = {"uploads": render("uploads.html", uploads=uploads, offers=offers, examples=examples)}
@@ -113,9 +112,7 @@ def intake(page: AnyPage, visit: Visit) -> Update:
 def _recognised(dataset: Dataset, page: AnyPage, name: str, visit: Visit) -> Dataset:
     """Take a file for what the chosen input wants or, if it was dropped, for what it looks like."""
     source = visit.services.store.source(dataset)
-    seen: tuple[str, ...] = source.cached(
-        "kinds", lambda: kinds_of(source), visit.services.cache, visit.progress
-    )
+    seen = cached_kinds(source, visit.services.cache, visit.progress)
     wanted = (
         page.inputs[name].kinds
         if name

@@ -13,7 +13,12 @@ CHANGED = "changed"
 LISTED_MOVES = 8
 
 
-def with_pin(page: Page[R], result: R, visit: Visit) -> Update:
+def whole_result(page: Page[R], result: R, visit: Visit) -> Update:
+    """Return all that a page shows outside its tabs."""
+    return page.about(result, visit) | _with_pin(page, result, visit)
+
+
+def _with_pin(page: Page[R], result: R, visit: Visit) -> Update:
     """Return the result's view, with the pinned map beside it if there is one."""
     now = page.result(result, visit)
     if not page.tabs:

@@ -7,7 +7,7 @@ from core.errors import SettingError
 from dashboard.pages.files import FILE_VIEWS
 from dashboard.pages.library import LIBRARY_VIEWS
 from dashboard.pages.page import AnyPage, Update
-from dashboard.pages.pinning import with_pin
+from dashboard.pages.pinning import whole_result
 from dashboard.server.visit import Visit
 
 
@@ -16,13 +16,8 @@ def view_of(page: AnyPage, name: str) -> Callable[[Visit], Update]:
     if common := LIBRARY_VIEWS.get(name) or (page.tabs and FILE_VIEWS.get(name)):
         return partial(common, page)
     if name == "result":
-        return partial(_result, page)
+        return lambda visit: whole_result(page, page.study(visit), visit)
     for tab in page.tabs:
         if tab.name == name:
             return lambda visit: tab.view(page.study(visit), visit)
     raise SettingError("This link names a tab that does not exist. Choose one above.")
-
-
-def _result(page: AnyPage, visit: Visit) -> Update:
-    result = page.study(visit)
-    return page.about(result, visit) | with_pin(page, result, visit)

@@ -17,7 +17,7 @@ from dashboard.figures.layers import Atlas
 from dashboard.figures.markup import finding, render
 from dashboard.figures.svg_map import svg_map
 from dashboard.pages.page import AnyPage, Page, R
-from dashboard.pages.pinning import with_pin
+from dashboard.pages.pinning import whole_result
 from dashboard.report.printer import Printer, still
 from dashboard.server.visit import Visit
 
@@ -27,7 +27,7 @@ SCRIPTS = ("js/images.js", "report/report.js")
 
 def shown(page: Page[R], result: R, visit: Visit) -> tuple[Atlas, Mapping[str, str]]:
     """Return the maps as the page shows them, and the markup that goes with them."""
-    update = page.about(result, visit) | with_pin(page, result, visit)
+    update = whole_result(page, result, visit)
     if update.atlas is None:
         raise SettingError("These settings give no map. Change them first.")
     return update.atlas, update.html
@@ -55,7 +55,7 @@ def report(
         today=f"{date.today():%-d %B %Y}",
         findings=[findings] if isinstance(findings, str) else findings,
         map=svg_map(atlas, visit.map_views),
-        pin=Markup(still(markup["pin"])).replace(Markup('"moves" popover'), Markup('"moves"')),
+        pin=still(markup["pin"]).replace(Markup('"moves" popover'), Markup('"moves"')),
         tabs={title: printed for title, printed in tabs.items() if printed.strip()},
         settings=_settings(page, summary["settings"]),
         notes=still(markup["notes"]),

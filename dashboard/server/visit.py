@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from core.io.source import Source, catalogue_source, find_source
 from core.samples import SAMPLES, Sample
@@ -12,6 +12,7 @@ from core.samples.catalogue import CATALOGUE
 from core.steps import Progress, quiet
 from dashboard.figures.layers import Bounds
 from dashboard.server.services import Services
+from dashboard.server.store import Dataset
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Visit:
     viewer: str
     query: Mapping[str, str]
     progress: Progress = quiet
+
+    @cached_property
+    def uploads(self) -> list[Dataset]:
+        """The viewer's data sets, when first asked for. Finding them reads every record."""
+        return self.services.store.owned_by(self.viewer)
 
     def ids(self, name: str) -> list[str]:
         """Return the data set ids that one key of the URL lists."""

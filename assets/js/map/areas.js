@@ -8,8 +8,9 @@ const OPACITY = 0.85; // so that a basemap shows through
 export class Areas extends Lines {
   *draw(canvas, { classes, lit, dimmed }, colours) {
     const context = canvas.getContext("2d");
-    for (const area of this.shown) {
-      const path = this.outline(area);
+    this.paths ??= Array.from(this.shown, (area) => this.outline(area));
+    for (const [index, area] of this.shown.entries()) {
+      const path = this.paths[index];
       // An area replaces what lies below it, or their colours would mix.
       Object.assign(context, { globalCompositeOperation: "destination-out", globalAlpha: 1 }).fill(path);
       context.fillStyle = colours[classes[area]];
@@ -26,7 +27,6 @@ export class Areas extends Lines {
 
   /** The topmost area at a place on the canvas, or -1. */
   pick(x, y) {
-    this.paths ??= Array.from(this.shown, (area) => this.outline(area));
-    return this.shown[this.paths.findLastIndex((path) => this.context?.isPointInPath(path, x, y))] ?? -1;
+    return this.shown[this.paths.findLastIndex((path) => this.context.isPointInPath(path, x, y))] ?? -1;
   }
 }

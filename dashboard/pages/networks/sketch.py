@@ -9,8 +9,8 @@ from markupsafe import Markup
 from core.arrays import Ints
 from core.errors import SettingError
 from core.networks.patterns import LETTERS, MOST_NODES, Palette, Pattern, parse_pattern
-from dashboard.figures.drawings import Stroke, drawing, ring
-from dashboard.figures.galleries import link_colour
+from dashboard.figures.drawings import drawing, ring
+from dashboard.figures.galleries import strokes_of
 from dashboard.figures.markup import render
 
 
@@ -33,10 +33,6 @@ def sketch(text: str, pen: str, palette: Palette) -> Markup:
             changed[node, held] = changed[held, node]
         return urlencode({"pattern": Pattern(changed, palette).text, "pen": ""})
 
-    pattern = Pattern(cells, palette)
-    strokes = [
-        Stroke(a, b, palette.directed, link_colour(pattern.link_label(a, b), palette))
-        for a, b in pattern.arcs
-    ]
+    strokes = strokes_of(Pattern(cells, palette))
     dots = [(spot, LETTERS[n], action(n), n == held, n >= size) for n, spot in enumerate(spots)]
     return render("sketch.html", picture=drawing(spots, strokes), dots=dots)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from core.errors import SettingError
-from core.io.kinds import network_kind
+from core.io.kinds import cached_kinds, network_kind
 from core.io.options import NETWORK_KIND, NETWORK_OPTIONS, given_options
 from core.io.source import Source
 from core.lab import analysis_input, file_input
@@ -84,13 +84,8 @@ def network_input(
 ) -> NetworkInput:
     """Take a file's own links, or the network that another page shows under its settings."""
     if (kind := str(NETWORK_KIND.parse(kind))) == "auto":
-        kind = (
-            network_kind(source)
-            if source.kinds
-            else source.cached(
-                "kind", lambda: network_kind(source), visit.services.cache, visit.progress
-            )
-        )
+        kinds = cached_kinds(source, visit.services.cache, visit.progress)
+        kind = network_kind(replace(source, kinds=kinds))
     if kind == "links":
         return file_input(source, kind, nodes, visit.progress)
     page = MAKERS[kind]
