@@ -39,30 +39,33 @@ def coverage(groups: Layer, things: Floats, reach_m: float) -> Flags:
     return shapely.contains_xy(outline, *groups.lonlat.T)
 
 
+def _nearest(things: Floats, points: Floats, chord: Floats | float = np.inf) -> Ints:
+    """Return each thing's nearest point, or the number of points where none is that close."""
+    return KDTree(in_space(points)).query(in_space(things), distance_upper_bound=chord)[1]
+
+
 def place(things: Layer, groups: Layer, covered: Flags, reach_m: float) -> Placement:
     """Put each thing in the zones that hold it, or else with the nearest point within reach."""
     codes, height = groups.labels.codes, len(groups.names)
     first, position = distinct_rows(groups.lonlat)
     in_use = covered & (codes >= 0)
     sites = marks(codes[in_use], position[in_use], height, len(first))
-    is_site = sites.sum(axis=0) > 0
-    # A thing nearest to a point that is not counted is not counted either.
-    candidates = np.flatnonzero(is_site) if groups.zones else np.arange(len(first))
+    is_site, points = sites.sum(axis=0) > 0, groups.lonlat[first]
     counted = np.flatnonzero(things.labels.codes >= 0)
     nearest = np.zeros(len(things.lonlat), int)
-    pairs = csr_array((height, len(nearest)))
-    if is_site.any():
-        tree = KDTree(in_space(groups.lonlat[first[candidates]]))
-        bound = np.inf if groups.zones else chord_m(reach_m)
-        if groups.zones:
-            zone, inside = groups.zones.members(things.lonlat[counted])
-            pairs = marks(zone, counted[inside], height, len(nearest))
-            counted = np.unique(counted[inside])
-        distance, found = tree.query(in_space(things.lonlat[counted]), distance_upper_bound=bound)
-        counted = counted[np.isfinite(distance)]
-        nearest[counted] = candidates[found[np.isfinite(distance)]]
-        if not groups.zones:
-            pairs = sites @ marks(nearest[counted], counted, len(first), len(nearest))
+    if not is_site.any():
+        pairs = csr_array((height, len(nearest)))
+    elif groups.zones:
+        zone, inside = groups.zones.members(things.lonlat[counted])
+        pairs = marks(zone, counted[inside], height, len(nearest))
+        placed = np.unique(counted[inside])
+        nearest[placed] = np.flatnonzero(is_site)[_nearest(things.lonlat[placed], points[is_site])]
+    else:
+        # A thing nearest to a point that is not counted is not counted either.
+        found = _nearest(things.lonlat[counted], points, chord_m(reach_m))
+        placed = counted[found < len(points)]
+        nearest[placed] = found[found < len(points)]
+        pairs = sites @ marks(nearest[placed], placed, len(first), len(nearest))
     if not pairs.nnz:
         near = (
             "inside a zone"
@@ -71,7 +74,7 @@ def place(things: Layer, groups: Layer, covered: Flags, reach_m: float) -> Place
         )
         raise InputError(f"None of the {things.plural} lies {near}. Do the data cover one place?")
     number = np.cumsum(is_site) - 1
-    return Placement(groups.lonlat[first[is_site]], sites[:, is_site], pairs, number[nearest])
+    return Placement(points[is_site], sites[:, is_site], pairs, number[nearest])
 
 
 def exposure(groups: Layer, where: Placement) -> tuple[Floats, float]:

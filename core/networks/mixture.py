@@ -24,7 +24,6 @@ class Mixture:
     shares: Floats
     probabilities: Floats
     directed: bool
-    log_likelihood: float
 
     @property
     def table(self) -> pd.DataFrame:
@@ -64,14 +63,13 @@ def fit_mixture(
             first = random.choice(len(common), components, replace=False, p=chance)
             links = 0.15 + 0.6 * seen[first, 0] + 0.1 * random.random((components, len(tails)))
             fits.append(_improve(seen, weight, links))
-    likelihood, shares, links = max(fits, key=lambda fit: round(fit[0], 6))
+    _, shares, links = max(fits, key=lambda fit: round(fit[0], 6))
     order, squares = np.argsort(-shares, kind="stable"), np.zeros((components, size, size))
     squares[:, tails, heads] = links[order]
     return Mixture(
         shares[order],
         squares if directed else squares + squares.swapaxes(1, 2),
         directed,
-        likelihood,
     )
 
 
